@@ -1,0 +1,20 @@
+# The libraries and programs that the project is built on; scripts/packages.txt installs them.
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0 gio-2.0)
+pkg_check_modules(XML REQUIRED IMPORTED_TARGET libxml-2.0)
+pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3)
+pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
+pkg_check_modules(OPENCL REQUIRED IMPORTED_TARGET OpenCL)
+
+find_program(LE1_CLANG clang-19 REQUIRED)
+find_program(LE1_LLVM_CONFIG llvm-config-19 REQUIRED)
+find_file(LE1_LIBCLC nvptx--.bc PATHS /usr/lib/clc /usr/share/clc REQUIRED)
+foreach(folder includedir libdir bindir)
+  execute_process(COMMAND ${LE1_LLVM_CONFIG} --${folder} OUTPUT_VARIABLE llvm_${folder}
+                  OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+endforeach()
+find_library(LE1_LLVM_LIBRARY LLVM-19 HINTS ${llvm_libdir} REQUIRED)
+add_library(LLVM::C INTERFACE IMPORTED)
+target_include_directories(LLVM::C INTERFACE ${llvm_includedir})
+target_link_libraries(LLVM::C INTERFACE ${LE1_LLVM_LIBRARY})

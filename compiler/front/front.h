@@ -1,0 +1,17 @@
+// The LLVM half of compilation: one kernel, for one shape, in the compiler's own representation.
+#pragma once
+
+#include "compiler/compiler.h"
+#include "compiler/ir/ir.h"
+
+typedef enum {
+    FRONT_BARRIERS_AS_WRITTEN,
+    // For kernels with a barrier under a branch that cannot be proved uniform. The kernel becomes
+    // a loop that resumes each work-item after its last barrier, runs it to the next, and checks
+    // that all reached the same one. Every remaining barrier is then plainly uniform.
+    FRONT_BARRIERS_AS_STATES,
+} FrontBarriers;
+
+// Every function of the unit has a reducible flow graph. The caller owns the unit.
+IrUnit *front_translate(const Le1Program *program, const char *kernel, const Le1Shape *shape,
+                        FrontBarriers barriers, GString *passes, GError **error);

@@ -1,0 +1,7 @@
+// The host's half of printf: kernels leave records in a buffer, and this makes text of them.
+#pragma once
+
+#include "machine/image.h"
+
+// `buffer` is the launch's LE1_PRINTF_BYTES, zero before it ran, as the program sees them.
+void le1_printf_format(GString *text, const Le1Image *image, const uint8_t *buffer);

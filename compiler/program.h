@@ -1,0 +1,68 @@
+// An OpenCL C program after Clang: the part of compilation that knows no launch and no machine.
+#pragma once
+
+#include "machine/error.h"
+
+#include <stdint.h>
+
+// Immutable once made, so any thread may use it.
+typedef struct Le1Program Le1Program;
+
+typedef enum {
+    LE1_PARAMETER_VALUE,
+    LE1_PARAMETER_GLOBAL,
+    LE1_PARAMETER_CONSTANT,
+    LE1_PARAMETER_LOCAL,
+} Le1ParameterKind;
+
+typedef struct {
+    Le1ParameterKind kind;
+    uint32_t offset, bytes; // in the argument block; a pointer takes 4 bytes
+    char *name, *type;
+    bool is_const, is_restrict, is_volatile;
+} Le1Parameter;
+
+typedef struct {
+    char *name;
+    char *attributes;
+    Le1Parameter *parameters;
+    uint32_t parameter_count;
+    uint32_t required_size[3];           // zeros without reqd_work_group_size
+    uint32_t local_bytes, private_bytes; // of its own variables
+} Le1KernelInfo;
+
+typedef struct {
+    const char *name, *text;
+} Le1Header;
+
+typedef struct {
+    const char *name; // for messages and profiles; NULL for "kernel.cl"
+    const char *text;
+    const char *options; // clBuildProgram's; NULL for none
+    const Le1Header *headers;
+    uint32_t header_count;
+} Le1SourceCode;
+
+// These append diagnostics to `log`. Bad options are LE1_ERROR_INPUT, bad code LE1_ERROR_BUILD.
+// Compiling makes an object; linking makes a library under -create-library, else an executable.
+Le1Program *le1_program_compile(const Le1SourceCode *source, GString *log, GError **error);
+Le1Program *le1_program_link(Le1Program *const *inputs, uint32_t count, const char *options,
+                             GString *log, GError **error);
+Le1Program *le1_program_build(const Le1SourceCode *source, GString *log, GError **error);
+
+Le1Program *le1_program_ref(Le1Program *program);
+void le1_program_unref(Le1Program *program);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Le1Program, le1_program_unref)
+
+typedef enum { LE1_PROGRAM_OBJECT, LE1_PROGRAM_LIBRARY, LE1_PROGRAM_EXECUTABLE } Le1ProgramKind;
+Le1ProgramKind le1_program_kind(const Le1Program *program);
+
+const Le1KernelInfo *le1_program_kernels(const Le1Program *program, uint32_t *count);
+
+// The text of a source or header that a Le1Place names, as it was compiled, or NULL.
+const char *le1_program_file(const Le1Program *program, const char *name);
+
+// A program binary stands alone: it holds the sources and headers too. The same sources and
+// options give the same bytes, from any folder.
+GBytes *le1_program_to_bytes(const Le1Program *program);
+Le1Program *le1_program_from_bytes(GBytes *bytes, GError **error);

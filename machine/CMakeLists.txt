@@ -1,0 +1,1 @@
+le1_library(le1_machine DIRS . silicon LINK PkgConfig::GLIB PkgConfig::XML m)

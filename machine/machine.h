@@ -1,0 +1,28 @@
+// One LE1 configuration.
+#pragma once
+
+#include "machine/error.h"
+#include "machine/operations.h"
+
+// Plain data with no padding or pointers: copy it, and compare or hash its bytes.
+typedef struct {
+    uint32_t contexts, width, alus, muls, lsus, banks, refill;
+    uint32_t regs, clusters;
+    char ext[92]; // the extensions in canonical order, as "fpu+op:gmul"; zero-filled
+} Le1Machine;
+
+// 1C-1W-1A-1M-1L-1B with every other axis at its default.
+Le1Machine le1_machine_scalar(void);
+
+// What an image depends on: one context, the default refill, and min(lsus, banks) load/store
+// units with the fewest banks that serve them. Machines with equal cores share their images.
+Le1Machine le1_machine_core(const Le1Machine *machine);
+
+// How many syllables of `unit` a bundle may hold.
+uint32_t le1_machine_units(const Le1Machine *machine, Le1Unit unit);
+
+// The caller frees the name, such as "8C-4W-3A-2M-1L-8B".
+char *le1_machine_name(const Le1Machine *machine);
+
+// Reads a name in any letter case, and refuses an impossible machine.
+bool le1_machine_parse(const char *name, Le1Machine *machine, GError **error);

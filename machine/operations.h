@@ -1,0 +1,177 @@
+// The one table of the LE1's operations. The encoder, decoder, printer, scheduler, constant
+// folder, engines and TableGen writer all derive from it.
+//
+// A row is X(NAME, mnemonic, FORM, code, UNIT, semantics). The form fixes the operands and how
+// `code` is encoded. Semantics are an expression over the sources A, B and P (a predicate, 0 or 1)
+// in the few primitives below, so that each user defines the primitives once: in C here, as LLVM
+// instructions in the translator. A memory operation's expression widens or narrows its data, A.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// clang-format off
+#define LE1_OPERATIONS(X)                                                                         \
+    X(NOP,      "nop",    NOP,      0, NONE,    K(0))                                             \
+    X(ADD,      "add",    ARITH,    0, ALU,     PLUS(A, B))                                       \
+    X(AND,      "and",    ARITH,    1, ALU,     BIT_AND(A, B))                                    \
+    X(ANDC,     "andc",   ARITH,    2, ALU,     BIT_AND(BIT_NOT(A), B))                           \
+    X(MAX,      "max",    ARITH,    3, ALU,     CHOOSE(LESS(A, B), B, A))                         \
+    X(MAXU,     "maxu",   ARITH,    4, ALU,     CHOOSE(BELOW(A, B), B, A))                        \
+    X(MIN,      "min",    ARITH,    5, ALU,     CHOOSE(LESS(A, B), A, B))                         \
+    X(MINU,     "minu",   ARITH,    6, ALU,     CHOOSE(BELOW(A, B), A, B))                        \
+    X(OR,       "or",     ARITH,    7, ALU,     BIT_OR(A, B))                                     \
+    X(ORC,      "orc",    ARITH,    8, ALU,     BIT_OR(BIT_NOT(A), B))                            \
+    X(SH1ADD,   "sh1add", ARITH,    9, ALU,     PLUS(LEFT(A, K(1)), B))                           \
+    X(SH2ADD,   "sh2add", ARITH,   10, ALU,     PLUS(LEFT(A, K(2)), B))                           \
+    X(SH3ADD,   "sh3add", ARITH,   11, ALU,     PLUS(LEFT(A, K(3)), B))                           \
+    X(SH4ADD,   "sh4add", ARITH,   12, ALU,     PLUS(LEFT(A, K(4)), B))                           \
+    X(SHL,      "shl",    ARITH,   13, ALU,     LEFT(A, COUNT(B)))                                \
+    X(SHR,      "shr",    ARITH,   14, ALU,     RIGHT(A, COUNT(B)))                               \
+    X(SHRU,     "shru",   ARITH,   15, ALU,     RIGHTU(A, COUNT(B)))                              \
+    X(SUB,      "sub",    ARITH,   16, ALU,     MINUS(A, B))                                      \
+    X(XOR,      "xor",    ARITH,   17, ALU,     BIT_XOR(A, B))                                    \
+    X(MPYLL,    "mpyll",  ARITH,   18, MUL,     TIMES(LO(A), LO(B)))                              \
+    X(MPYLLU,   "mpyllu", ARITH,   19, MUL,     TIMES(LOU(A), LOU(B)))                            \
+    X(MPYLH,    "mpylh",  ARITH,   20, MUL,     TIMES(LO(A), HI(B)))                              \
+    X(MPYLHU,   "mpylhu", ARITH,   21, MUL,     TIMES(LOU(A), HIU(B)))                            \
+    X(MPYHH,    "mpyhh",  ARITH,   22, MUL,     TIMES(HI(A), HI(B)))                              \
+    X(MPYHHU,   "mpyhhu", ARITH,   23, MUL,     TIMES(HIU(A), HIU(B)))                            \
+    X(MPYL,     "mpyl",   ARITH,   24, MUL,     TIMES(A, LO(B)))                                  \
+    X(MPYLU,    "mpylu",  ARITH,   25, MUL,     TIMES(A, LOU(B)))                                 \
+    X(MPYH,     "mpyh",   ARITH,   26, MUL,     TIMES(A, HI(B)))                                  \
+    X(MPYHU,    "mpyhu",  ARITH,   27, MUL,     TIMES(A, HIU(B)))                                 \
+    X(MPYHS,    "mpyhs",  ARITH,   28, MUL,     LEFT(TIMES(A, HIU(B)), K(16)))                    \
+    X(SLCT,     "slct",   SELECT,  29, ALU,     CHOOSE(P, A, B))                                  \
+    X(SLCTF,    "slctf",  SELECT,  30, ALU,     CHOOSE(P, B, A))                                  \
+    X(RSUB,     "rsub",   ARITH,   31, ALU,     MINUS(B, A))                                      \
+    X(SXTB,     "sxtb",   UNARY,    0, ALU,     BYTE(A))                                          \
+    X(SXTH,     "sxth",   UNARY,    1, ALU,     LO(A))                                            \
+    X(ZXTB,     "zxtb",   UNARY,    2, ALU,     BYTEU(A))                                         \
+    X(ZXTH,     "zxth",   UNARY,    3, ALU,     LOU(A))                                           \
+    X(MFL,      "mfl",    FROM_LINK, 4, ALU,    A)                                                \
+    X(MTL,      "mtl",    TO_LINK,  5, ALU,     A)                                                \
+    X(ADDCG,    "addcg",  CARRY,    0, ALU,     PLUS(PLUS(A, B), P))                              \
+    X(DIVS,     "divs",   CARRY,    1, ALU,     PLUS(BIT_OR(LEFT(A, K(1)), P),                    \
+                                                     CHOOSE(LESS(A, K(0)), B, MINUS(K(0), B))))   \
+    X(MFB,      "mfb",    FROM_PREDICATE, 0, ALU, P)                                              \
+    X(CPUID,    "cpuid",  CONTEXT,  5, ALU,     LEFT(A, K(8)))                                    \
+    X(CMPEQ,    "cmpeq",  COMPARE,  0, ALU,     EQUAL(A, B))                                      \
+    X(CMPGE,    "cmpge",  COMPARE,  1, ALU,     UNLESS(LESS(A, B)))                               \
+    X(CMPGEU,   "cmpgeu", COMPARE,  2, ALU,     UNLESS(BELOW(A, B)))                              \
+    X(CMPGT,    "cmpgt",  COMPARE,  3, ALU,     LESS(B, A))                                       \
+    X(CMPGTU,   "cmpgtu", COMPARE,  4, ALU,     BELOW(B, A))                                      \
+    X(CMPLE,    "cmple",  COMPARE,  5, ALU,     UNLESS(LESS(B, A)))                               \
+    X(CMPLEU,   "cmpleu", COMPARE,  6, ALU,     UNLESS(BELOW(B, A)))                              \
+    X(CMPLT,    "cmplt",  COMPARE,  7, ALU,     LESS(A, B))                                       \
+    X(CMPLTU,   "cmpltu", COMPARE,  8, ALU,     BELOW(A, B))                                      \
+    X(CMPNE,    "cmpne",  COMPARE,  9, ALU,     UNLESS(EQUAL(A, B)))                              \
+    X(NANDL,    "nandl",  COMPARE, 10, ALU,     BIT_OR(UNLESS(A), UNLESS(B)))                     \
+    X(NORL,     "norl",   COMPARE, 11, ALU,     UNLESS(BIT_OR(A, B)))                             \
+    X(ORL,      "orl",    COMPARE, 12, ALU,     UNLESS(UNLESS(BIT_OR(A, B))))                     \
+    X(ANDL,     "andl",   COMPARE, 13, ALU,     UNLESS(BIT_OR(UNLESS(A), UNLESS(B))))             \
+    X(MTB,      "mtb",    TO_PREDICATE, 14, ALU, UNLESS(UNLESS(A)))                               \
+    X(MTBF,     "mtbf",   TO_PREDICATE, 15, ALU, UNLESS(A))                                       \
+    X(LDB,      "ldb",    LOAD,     3, MEMORY,  BYTE(A))                                          \
+    X(LDBU,     "ldbu",   LOAD,     7, MEMORY,  BYTEU(A))                                         \
+    X(LDH,      "ldh",    LOAD,    11, MEMORY,  LO(A))                                            \
+    X(LDHU,     "ldhu",   LOAD,    15, MEMORY,  LOU(A))                                           \
+    X(LDW,      "ldw",    LOAD,    19, MEMORY,  A)                                                \
+    X(LDL,      "ldl",    LOAD_LINK, 21, MEMORY, A)                                               \
+    X(STB,      "stb",    STORE,    0, MEMORY,  BYTEU(A))                                         \
+    X(STH,      "sth",    STORE,    1, MEMORY,  LOU(A))                                           \
+    X(STW,      "stw",    STORE,    2, MEMORY,  A)                                                \
+    X(STL,      "stl",    STORE_LINK, 12, MEMORY, A)                                              \
+    X(GOTO,     "goto",   JUMP,     1, CONTROL, K(1))                                             \
+    X(CALL,     "call",   JUMP,     2, CONTROL, K(1))                                             \
+    X(GOTO_LINK, "gotol", JUMP_LINK, 3, CONTROL, K(1))                                            \
+    X(CALL_LINK, "calll", JUMP_LINK, 4, CONTROL, K(1))                                            \
+    X(BR,       "br",     BRANCH,   0, CONTROL, P)                                                \
+    X(BRF,      "brf",    BRANCH,   1, CONTROL, UNLESS(P))                                        \
+    X(RETURN,   "return", RETURN,  29, CONTROL, K(1))                                             \
+    X(HALT,     "halt",   HALT,    30, CONTROL, K(0))
+
+// The second result of the CARRY form.
+#define LE1_CARRIES(X)                                                                            \
+    X(ADDCG, BIT_OR(BELOW(PLUS(A, B), A), BELOW(PLUS(PLUS(A, B), P), P)))                         \
+    X(DIVS,  LESS(A, K(0)))
+// clang-format on
+
+// Shorthands, made of the primitives.
+#define BIT_NOT(x) BIT_XOR(x, K(0xffffffff))
+#define UNLESS(x) EQUAL(x, K(0))
+#define COUNT(x) BIT_AND(x, K(31))
+#define LO(x) RIGHT(LEFT(x, K(16)), K(16))
+#define LOU(x) BIT_AND(x, K(0xffff))
+#define HI(x) RIGHT(x, K(16))
+#define HIU(x) RIGHTU(x, K(16))
+#define BYTE(x) RIGHT(LEFT(x, K(24)), K(24))
+#define BYTEU(x) BIT_AND(x, K(0xff))
+
+typedef enum {
+#define X(name, ...) LE1_##name,
+    LE1_OPERATIONS(X)
+#undef X
+        LE1_OP_COUNT
+} Le1Op;
+
+typedef enum {
+    LE1_UNIT_NONE,
+    LE1_UNIT_ALU,
+    LE1_UNIT_MUL,
+    LE1_UNIT_MEMORY,
+    LE1_UNIT_CONTROL,
+    LE1_UNIT_COUNT
+} Le1Unit;
+
+// Operands by form, in the field names of Le1Syllable. B is register b or the immediate.
+typedef enum {
+    LE1_FORM_NOP,
+    LE1_FORM_ARITH,          // d = f(a, B)
+    LE1_FORM_SELECT,         // d = f(a, B, p); no short immediate
+    LE1_FORM_UNARY,          // d = f(a)
+    LE1_FORM_FROM_LINK,      // d = link
+    LE1_FORM_TO_LINK,        // link = a
+    LE1_FORM_CARRY,          // d, q = f(a, b, p)
+    LE1_FORM_FROM_PREDICATE, // d = p
+    LE1_FORM_CONTEXT,        // d = f(the context's number)
+    LE1_FORM_COMPARE,        // d, or q if to_predicate, = f(a, B)
+    LE1_FORM_TO_PREDICATE,   // q = f(a)
+    LE1_FORM_LOAD,           // d = memory[a + immediate]
+    LE1_FORM_LOAD_LINK,      // link = memory[a + immediate]; always long
+    LE1_FORM_STORE,          // memory[a + immediate] = b
+    LE1_FORM_STORE_LINK,     // memory[a + immediate] = link; always long
+    LE1_FORM_JUMP,           // to this syllable's address + immediate
+    LE1_FORM_JUMP_LINK,      // to link
+    LE1_FORM_BRANCH,         // as JUMP, if f(p)
+    LE1_FORM_RETURN,         // r1 += immediate; to link
+    LE1_FORM_HALT,
+} Le1Form;
+
+typedef struct {
+    const char *mnemonic;
+    Le1Form form;
+    uint8_t code;
+    Le1Unit unit;
+} Le1Operation;
+
+extern const Le1Operation le1_operations[LE1_OP_COUNT];
+
+// Bundles from the one that makes a result to the first that may read it.
+enum { LE1_LATENCY = 2 };
+
+// The bytes that a memory operation moves.
+static inline uint32_t le1_access_bytes(Le1Op op) {
+    switch (op) {
+    case LE1_LDB:
+    case LE1_LDBU:
+    case LE1_STB:
+        return 1;
+    case LE1_LDH:
+    case LE1_LDHU:
+    case LE1_STH:
+        return 2;
+    default:
+        return 4;
+    }
+}
