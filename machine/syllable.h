@@ -32,3 +32,14 @@ unsigned le1_decode(const uint32_t *words, size_t available, Le1Syllable *syllab
 
 // Appends the assembly text of the syllable at byte `address`.
 void le1_print_syllable(GString *text, const Le1Syllable *syllable, uint32_t address);
+
+// A set of registers of all three kinds: bit n stands for rn or bn.
+typedef struct {
+    uint64_t registers;
+    uint8_t predicates;
+    bool link;
+} Le1RegisterSet;
+
+// What a syllable reads and writes. r0 never changes, so it is in neither set.
+void le1_syllable_registers(const Le1Syllable *syllable, Le1RegisterSet *reads,
+                            Le1RegisterSet *writes);
