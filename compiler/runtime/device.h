@@ -1,0 +1,65 @@
+// OpenCL C: the primitives that the runtime is built on, which the front end resolves.
+#pragma once
+
+#include "machine/abi.h"
+
+#define PURE __attribute__((const))
+#define INLINE static inline __attribute__((always_inline))
+#define CALLED __attribute__((noinline))
+#define EXPANDS __attribute__((noinline, hot))
+#define COLD __attribute__((noinline, cold))
+#define BUILTIN __attribute__((overloadable))
+#define RARELY(condition) __builtin_expect((condition), 0)
+
+// A dimension is always a constant below 3.
+PURE __attribute__((nomerge)) uint __le1_local_id(uint dimension);
+PURE uint __le1_group(void); // the linear index
+PURE uint __le1_context(void);
+void __le1_barrier(void);
+void __le1_fence(void);
+
+// Constants of the image.
+PURE __attribute__((nomerge)) uint __le1_local_size(uint dimension);
+PURE uint __le1_dimensions(void);
+PURE uint __le1_has_offset(void);
+
+// __le1_op_MNEMONIC is that ARITH operation of machine/operations.h. LLVM cannot see through one,
+// so it cannot trade it for something that is longer here.
+#define OPERATION(mnemonic)                                                                        \
+    PURE uint __le1_op_##mnemonic(uint a, uint b);                                                 \
+    INLINE uint op_##mnemonic(uint a, uint b) {                                                    \
+        return __le1_op_##mnemonic(a, b);                                                          \
+    }
+OPERATION(add)
+OPERATION(sub)
+OPERATION(and)
+OPERATION(andc)
+OPERATION(or)
+OPERATION(xor)
+OPERATION(max)
+OPERATION(maxu)
+OPERATION(min)
+OPERATION(minu)
+OPERATION(sh1add)
+OPERATION(sh2add)
+OPERATION(sh3add)
+OPERATION(sh4add)
+OPERATION(shl)
+OPERATION(shr)
+OPERATION(shru)
+OPERATION(mpyll)
+OPERATION(mpyllu)
+OPERATION(mpylh)
+OPERATION(mpylhu)
+OPERATION(mpyhh)
+OPERATION(mpyhhu)
+OPERATION(mpyl)
+OPERATION(mpylu)
+OPERATION(mpyh)
+OPERATION(mpyhu)
+OPERATION(mpyhs)
+#undef OPERATION
+
+INLINE uint launch_word(uint address) {
+    return *(__constant uint *)(size_t)address;
+}
