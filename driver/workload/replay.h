@@ -8,15 +8,14 @@ typedef struct {
     const char *kernel; // interned: it lives as long as the process
     uint32_t groups;
     uint32_t iram_bytes, dram_bytes;
-    uint64_t cycles;      // the run's length
-    Le1Counters counters; // summed over the contexts
-} Le1LaunchResult;
+    Le1Counters counters;
+} Le1LaunchOutcome;
 
 // What became of a workload on one machine.
 typedef struct {
     GError *error; // why it failed, in words that are the same for all machines with this cause
     // In executed order. Where the program itself had to run, they may differ from the recording's.
-    Le1LaunchResult *launches;
+    Le1LaunchOutcome *launches;
     uint32_t launch_count;
     bool verified;
     const char *checked_by; // "self-check", "reference", "exit status" or, unverified, "none"

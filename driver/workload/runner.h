@@ -12,8 +12,6 @@
 #define LE1_ENV_MAX_CYCLES "LE1_MAX_CYCLES"
 #define LE1_ENV_RECORD "LE1_RECORD" // a file to append the journal to
 
-#define LE1_DEFAULT_MAX_CYCLES UINT64_C(100000000000)
-
 // One serves all the machines of a process, and keeps the kernels and images that it has made.
 typedef struct Le1Runner Le1Runner;
 
@@ -53,6 +51,7 @@ typedef struct {
     Le1HostBuffer *buffer; // a global or constant pointer; NULL for a null one
     uint32_t offset;       // of a sub-buffer: a multiple of LE1_BUFFER_ALIGNMENT
     uint32_t bytes;        // of the buffer or sub-buffer, or of a local argument
+    bool read_only;        // a store to the buffer is a fault
 } Le1HostArgument;
 
 typedef struct {

@@ -17,7 +17,7 @@ typedef struct {
     const char *const *argv; // ends with NULL; the program is looked for on the PATH
     const char *vendor_file; // le1.icd
     bool self_checking;      // a built-in benchmark, whose exit status vouches for its results
-} Le1Command;
+} Le1HostCommand;
 
 typedef struct {
     uint64_t max_cycles; // of one launch; 0 for the default
@@ -36,7 +36,7 @@ typedef struct {
 // LE1_ERROR_INPUT, as is a self-checking one that exits with status 2 to refuse its arguments. A
 // kernel's fault is an LE1_ERROR_FAULT, even if the program ignores it. A program that fails,
 // crashes or launches nothing is an LE1_ERROR_FAILED.
-Le1Workload *le1_workload_record(const Le1Command *command, const Le1RecordOptions *options,
+Le1Workload *le1_workload_record(const Le1HostCommand *command, const Le1RecordOptions *options,
                                  GError **error);
 
 // Reads one launch in Oclgrind's .sim format, and runs it once for its reference results.
@@ -49,7 +49,7 @@ Le1Workload *le1_workload_from_bytes(GBytes *bytes, GError **error);
 
 // The stored form never holds a command. This gives one back, before any replay, for machines on
 // which the program itself must run.
-void le1_workload_set_command(Le1Workload *workload, const Le1Command *command);
+void le1_workload_set_command(Le1Workload *workload, const Le1HostCommand *command);
 
 // 32 hexadecimal digits that cover the sources, headers, options, arguments and inputs.
 const char *le1_workload_digest(const Le1Workload *workload);
