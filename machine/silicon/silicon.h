@@ -1,5 +1,5 @@
-// What a machine would cost as a chip: its clock, power, area and energy. Nothing here allocates,
-// and an estimate takes well under a microsecond.
+// What a machine would cost as a chip: its clock, power, area and energy. An estimate takes about
+// a microsecond.
 #pragma once
 
 #include "machine/machine.h"
@@ -21,6 +21,7 @@ typedef struct {
     bool measured;   // fmax_mhz and power_mw are a built chip's; otherwise all is estimated
 
     // Dynamic energy in picojoules, for le1_silicon_energy_uj.
+    uint32_t contexts;
     double idle_pj, running_pj, bundle_pj, operation_pj[LE1_UNIT_COUNT];
 } Le1Silicon;
 
@@ -29,6 +30,9 @@ typedef struct {
     uint64_t cycles, context_cycles, bundles;
     uint64_t operations[LE1_UNIT_COUNT]; // those of LE1_UNIT_MEMORY are the memory requests
 } Le1Activity;
+
+// 1C-2W-2A-1M-1L-4B, the smallest of the chips that the thesis measured.
+Le1Machine le1_silicon_reference(void);
 
 Le1Silicon le1_silicon_estimate(const Le1Technology *technology, const Le1Machine *machine,
                                 Le1Needs needs);

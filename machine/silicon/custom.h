@@ -1,0 +1,30 @@
+// The latency and area of a custom operation, from its data flow.
+#pragma once
+
+#include "machine/silicon/technology.h"
+
+// What a data flow is made of, each on 32 bits. Shifts by constants, and masks, are only wires.
+typedef enum {
+    LE1_PRIMITIVE_ADD,
+    LE1_PRIMITIVE_LOGIC,
+    LE1_PRIMITIVE_SHIFT,
+    LE1_PRIMITIVE_COMPARE,
+    LE1_PRIMITIVE_SELECT,
+    LE1_PRIMITIVE_MULTIPLY,
+    LE1_PRIMITIVE_TABLE, // of 256 bytes; the gates grow with the size
+} Le1Primitive;
+
+typedef struct {
+    double gates, delay_ns;
+} Le1Logic;
+
+typedef struct {
+    unsigned latency; // in cycles, and at least LE1_LATENCY
+    double area_um2;  // for Le1Needs
+} Le1CustomCost;
+
+Le1Logic le1_primitive_logic(const Le1Technology *technology, Le1Primitive primitive);
+
+// `flow` has the gates of all of the function's primitives and the delay of its longest path.
+// The technology's own figures for `function` come first.
+Le1CustomCost le1_custom_cost(const Le1Technology *technology, const char *function, Le1Logic flow);
