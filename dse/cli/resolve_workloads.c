@@ -1,0 +1,219 @@
+// The options that name the database and workloads.
+#include "dse/cli/resolve.h"
+
+#include "machine/text.h"
+#include "simulator/simulator.h"
+
+Le1Store *le1_options_store(const Le1Options *options, Le1StoreMode mode, GError **error) {
+    const char *path = le1_option(options, "db"), *file = le1_option(options, "tech");
+    g_autoptr(Le1Technology) technology = file ? le1_technology_read(file, error) : NULL;
+    if (file && !technology)
+        return NULL;
+    g_autoptr(Le1Store) store = le1_store_open(path ? path : LE1_DEFAULT_DB, mode, error);
+    if (!store || (technology && !le1_store_view_under(store, technology, error)))
+        return NULL;
+    return g_steal_pointer(&store);
+}
+
+bool le1_options_max_cycles(const Le1Options *options, uint64_t *max_cycles, GError **error) {
+    *max_cycles = LE1_DEFAULT_MAX_CYCLES;
+    return le1_option_integer(options, "max-cycles", 1, G_MAXINT64, max_cycles, error);
+}
+
+static bool is_group(const char *name) {
+    return g_ascii_strcasecmp(name, "all") == 0 || g_ascii_strcasecmp(name, "thesis") == 0;
+}
+
+// Takes `source`, and keeps it unless it is there already.
+static void add_source(GPtrArray *sources, Le1Source *source) {
+    for (unsigned i = 0; i < sources->len; i++) {
+        const Le1Version *other = &((Le1Source *)sources->pdata[i])->version;
+        if (g_str_equal(other->bench, source->version.bench) &&
+            other->size == source->version.size) {
+            le1_source_free(source);
+            return;
+        }
+    }
+    g_ptr_array_add(sources, source);
+}
+
+typedef struct {
+    const Le1Benchmark *benchmark; // NULL for all that have no size of their own
+    uint32_t size;
+    bool used;
+} Size;
+
+static bool fail_unknown_workload(const char *name, char **stored, GError **error) {
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (const Le1Benchmark *benchmark = le1_benchmarks; benchmark->name; benchmark++)
+        g_strv_builder_add(builder, benchmark->name);
+    if (stored) {
+        g_strv_builder_add_many(builder, "thesis", "all", NULL);
+        g_strv_builder_addv(builder, (const char **)stored);
+    }
+    g_auto(GStrv) names = g_strv_builder_end(builder);
+    return le1_fail_unknown(error, "benchmark", name, (const char *const *)names);
+}
+
+static bool read_sizes(const Le1Options *options, GArray *sizes, GError **error) {
+    g_auto(GStrv) items = le1_option_list(options, "size");
+    for (char **item = items; *item; item++) {
+        Size size = {0};
+        char *number = strchr(*item, '=');
+        if (number) {
+            *number++ = '\0';
+            size.benchmark = le1_benchmark_find(g_strchomp(*item));
+            if (!size.benchmark)
+                return fail_unknown_workload(*item, NULL, error);
+        }
+        number = g_strchug(number ? number : *item);
+        guint64 value;
+        if (!g_ascii_string_to_unsigned(number, 10, 1, G_MAXUINT32, &value, NULL))
+            return le1_fail(error, LE1_ERROR_INPUT, "\"%s\" is not a whole number from 1 to %u",
+                            number, G_MAXUINT32);
+        size.size = value;
+        g_array_append_val(sizes, size);
+    }
+    return true;
+}
+
+static bool add_sizes(GPtrArray *sources, const Le1Benchmark *benchmark, GArray *sizes,
+                      const Le1Benchmark *named) {
+    bool added = false;
+    for (unsigned i = 0; i < sizes->len; i++) {
+        Size *size = &g_array_index(sizes, Size, i);
+        if (size->benchmark == named) {
+            add_source(sources, le1_source_benchmark(benchmark, size->size));
+            added = size->used = true;
+        }
+    }
+    return added;
+}
+
+static void add_benchmark(GPtrArray *sources, const Le1Benchmark *benchmark, GArray *sizes) {
+    if (!add_sizes(sources, benchmark, sizes, benchmark) &&
+        !add_sizes(sources, benchmark, sizes, NULL))
+        add_source(sources, le1_source_benchmark(benchmark, benchmark->size));
+}
+
+static bool add_stored(GPtrArray *sources, const char *name, Le1Store *store, GError **error) {
+    sqlite3 *db = le1_store_db(store);
+    g_auto(GStrv) kind =
+        le1_sql_texts(db, error, "SELECT kind FROM versions WHERE bench = %Q", name);
+    if (kind && kind[0]) {
+        add_source(sources, le1_source_stored(name, kind[0]));
+        return true;
+    }
+    g_auto(GStrv) stored =
+        kind ? le1_sql_texts(db, error, "SELECT DISTINCT bench FROM versions WHERE size = 0")
+             : NULL;
+    return stored && fail_unknown_workload(name, stored, error);
+}
+
+static bool add_benches(const Le1Options *options, Le1Store *store, GPtrArray *sources,
+                        GError **error) {
+    g_autoptr(GArray) sizes = g_array_new(false, false, sizeof(Size));
+    if (!read_sizes(options, sizes, error))
+        return le1_option_blame(options, "size", error);
+    g_auto(GStrv) names = le1_option_list(options, "bench");
+    for (char **name = names; *name; name++) {
+        if (is_group(*name)) {
+            for (const Le1Benchmark *benchmark = le1_benchmarks; benchmark->name; benchmark++)
+                if (benchmark->in_thesis || g_ascii_strcasecmp(*name, "all") == 0)
+                    add_benchmark(sources, benchmark, sizes);
+        } else if (le1_benchmark_find(*name)) {
+            add_benchmark(sources, le1_benchmark_find(*name), sizes);
+        } else if (!add_stored(sources, *name, store, error)) {
+            return le1_option_blame(options, "bench", error);
+        }
+    }
+    for (unsigned i = 0; i < sizes->len; i++) {
+        const Size *size = &g_array_index(sizes, Size, i);
+        if (!size->used) {
+            le1_fail(error, LE1_ERROR_INPUT,
+                     "%u applies to no built-in benchmark that --bench names", size->size);
+            return le1_option_blame(options, "size", error);
+        }
+    }
+    return true;
+}
+
+// --name, or else the file's own name.
+static char *user_name(const Le1Options *options, const char *path, GError **error) {
+    const char *given = le1_option(options, "name");
+    g_autofree char *name = given ? g_strstrip(g_strdup(given)) : g_path_get_basename(path);
+    char *suffix = strrchr(name, '.');
+    if (!given && suffix && suffix > name && g_ascii_strcasecmp(suffix, ".sim") == 0)
+        *suffix = '\0';
+    const char *fault = le1_benchmark_find(name) || is_group(name) ? "is a built-in benchmark's"
+                        : strchr(name, ',') ? "has a comma, so --bench could not list it"
+                        : !g_utf8_validate(name, -1, NULL) ? "is not UTF-8"
+                                                           : NULL;
+    if (!fault)
+        return g_steal_pointer(&name);
+    le1_fail(error, LE1_ERROR_INPUT, "the name \"%s\" %s; choose another with --name", name, fault);
+    return NULL;
+}
+
+static bool add_users(const Le1Options *options, GPtrArray *sources, GError **error) {
+    const char *const *program = le1_program_words(options);
+    const char *kernel = le1_option(options, "kernel");
+    if (program && kernel)
+        return le1_fail(error, LE1_ERROR_INPUT, "give --kernel or a program, not both");
+    if (!program && !kernel)
+        return !le1_option_given(options, "name") ||
+               le1_fail(error, LE1_ERROR_INPUT,
+                        "--name names a program or a --kernel; for a stored workload use --bench");
+    g_autofree char *name = user_name(options, program ? program[0] : kernel, error);
+    if (!name)
+        return false;
+    Le1Source *source =
+        program ? le1_source_program(name, program) : le1_source_kernel(name, kernel);
+    source->is_recorded = le1_option_given(options, "recorded");
+    add_source(sources, source);
+    return true;
+}
+
+GPtrArray *le1_options_sources(const Le1Options *options, Le1Store *store, GError **error) {
+    g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)le1_source_free);
+    if (!add_users(options, sources, error) || !add_benches(options, store, sources, error))
+        return NULL;
+    if (sources->len == 0) {
+        le1_fail(error, LE1_ERROR_INPUT,
+                 "name a workload: --bench NAME, --kernel FILE.sim or -- PROGRAM");
+        return NULL;
+    }
+    for (unsigned i = 0; i < sources->len; i++) {
+        Le1Source *source = sources->pdata[i];
+        source->version.tag = le1_option(options, "tag");
+        if (!le1_source_look_up(source, store, error))
+            return NULL;
+    }
+    return g_steal_pointer(&sources);
+}
+
+Le1Workload *le1_options_workload(const Le1Options *options, char **name, GError **error) {
+    g_autoptr(Le1Store) store = le1_options_store(options, LE1_STORE_ANY, error);
+    g_autoptr(GPtrArray) sources = store ? le1_options_sources(options, store, error) : NULL;
+    Le1RecordOptions how = {0};
+    if (!sources || !le1_options_max_cycles(options, &how.max_cycles, error))
+        return NULL;
+    if (sources->len > 1) {
+        le1_fail(error, LE1_ERROR_INPUT, "name one workload, not %u", sources->len);
+        return NULL;
+    }
+    Le1Machine machine;
+    if (le1_options_machine(options, &machine, NULL) &&
+        le1_options_preset(options, &how.preset, NULL)) {
+        how.machines = &machine;
+        how.machine_count = 1;
+    }
+    Le1Source *source = sources->pdata[0];
+    bool is_new;
+    Le1Workload *workload = le1_source_fetch(source, store, error)
+                                ? le1_source_load(source, &how, &is_new, error)
+                                : NULL;
+    if (workload && name)
+        *name = g_strdup(source->version.bench);
+    return workload;
+}

@@ -1,0 +1,13 @@
+# Writes OUT, which defines the digests of digests.h. The lists name the files that each one covers.
+set(text "#include \"dse/store/digests.h\"\n")
+foreach(name tool silicon)
+  set(all ${${name}_salt})
+  foreach(path ${${name}_files})
+    file(SHA256 ${path} digest)
+    string(APPEND all ${digest})
+  endforeach()
+  string(SHA256 digest "${all}")
+  string(SUBSTRING ${digest} 0 12 digest)
+  string(APPEND text "const char le1_${name}_digest[] = \"${digest}\";\n")
+endforeach()
+file(WRITE ${OUT} "${text}")

@@ -1,0 +1,8 @@
+// Digests of the sources that decide results, made at build time by digests.cmake.
+#pragma once
+
+// The compiler, the device's runtime, the launch layout and the timing model.
+extern const char le1_tool_digest[];
+
+// The silicon model and its default technology.
+extern const char le1_silicon_digest[];
