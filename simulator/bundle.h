@@ -1,0 +1,49 @@
+// A bundle as both engines see it: decoded, with all of a context's state in one array of slots.
+#pragma once
+
+#include "machine/syllable.h"
+#include "simulator/simulator.h"
+
+enum {
+    // Slots 0 to 63 are the registers. An unused source is slot 0, which always holds zero.
+    LE1_SLOT_PREDICATES = LE1_REGISTERS,
+    LE1_SLOT_LINK = LE1_SLOT_PREDICATES + LE1_PREDICATES,
+    LE1_SLOT_CONTEXT,
+    LE1_SLOT_NONE, // an unused result
+    LE1_MACHINE_SLOTS,
+};
+
+enum { LE1_MAX_SYLLABLES = 32, LE1_MAX_CONTEXTS = 64, LE1_MAX_BANKS = 64 };
+
+// A syllable other than a nop. A transfer through the link register has it as `a`; a call has it
+// as `d`; a return has the stack pointer as `b` and `d`.
+typedef struct {
+    Le1Op op;
+    uint32_t pc;
+    uint32_t immediate;
+    uint8_t a, b, p; // source slots
+    uint8_t d, q;    // result slots; `q` takes a carry
+    bool b_is_immediate;
+    bool dismissible;
+} Le1Action;
+
+typedef struct {
+    uint32_t pc, next_pc;
+    uint32_t fetch; // the fetch lines that it crosses
+    uint32_t nops;
+    uint32_t units[LE1_UNIT_COUNT]; // how many of its actions use each
+    uint32_t action_count;
+    Le1Action actions[LE1_MAX_SYLLABLES];
+} Le1Bundle;
+
+// Reads the bundle at byte `pc`, or says in `fault` why there is none.
+bool le1_bundle_read(const uint32_t *words, uint32_t word_count, uint32_t width, uint32_t pc,
+                     Le1Bundle *bundle, Le1Fault *fault);
+
+static inline bool le1_is_store(Le1Op op) {
+    Le1Form form = le1_operations[op].form;
+    return form == LE1_FORM_STORE || form == LE1_FORM_STORE_LINK;
+}
+
+// Sets a context's slots as they are at reset.
+void le1_slots_reset(uint32_t slots[LE1_MACHINE_SLOTS], uint32_t context, uint32_t stack_top);

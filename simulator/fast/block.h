@@ -1,0 +1,121 @@
+// The fast engine's unit of code.
+//
+// A *block* is the bundles from some address onwards, straight through conditional branches. It
+// leaves by one of its *exits*. All but bank arbitration is fixed by which exit it took, so a run
+// is fully told by its exits and its requests' addresses: that is a trace.
+//
+// A block's bundles become *steps* that run one after another. Every way out is a br or brf step,
+// whose immediate indexes the exits. Steps never check an access: they clamp it into DRAM and note
+// its address, and whoever reads the trace finds the fault.
+#pragma once
+
+#include "simulator/bundle.h"
+#include "simulator/memory.h"
+
+enum {
+    LE1_SLOT_TARGET = LE1_MACHINE_SLOTS, // where an indirect exit goes
+    LE1_SLOT_LAST_BYTE,                  // DRAM's size less 1, 2 and 4
+    LE1_SLOT_LAST_HALF,
+    LE1_SLOT_LAST_WORD,
+    LE1_SLOT_SCRATCH, // this and the rest live only within a bundle
+    LE1_SLOTS = 256,
+};
+
+// A block never crosses a multiple of this, so that blocks which start in the middle of another,
+// after a rare branch, soon meet it again.
+enum { LE1_BLOCK_SPAN_WORDS = 256 };
+enum { LE1_MAX_BLOCK_REQUESTS = LE1_BLOCK_SPAN_WORDS + LE1_MAX_SYLLABLES };
+
+static inline uint8_t le1_last_slot(uint32_t bytes) {
+    return LE1_SLOT_LAST_BYTE + bytes / 2;
+}
+
+typedef struct {
+    uint8_t op;      // an Le1Op
+    uint8_t variant; // 1 if B is the immediate, or if a load is dismissible
+    uint8_t a, b, p, d, q;
+    uint32_t immediate;
+} Le1Step;
+
+// Counts that do not depend on timing. `transfers` are the taken ones, of every kind.
+#define LE1_TALLY(X)                                                                               \
+    X(bundles)                                                                                     \
+    X(empty_bundles)                                                                               \
+    X(nops)                                                                                        \
+    X(fetch_stalls)                                                                                \
+    X(taken)                                                                                       \
+    X(not_taken)                                                                                   \
+    X(alu_ops)                                                                                     \
+    X(mul_ops)                                                                                     \
+    X(memory_ops)                                                                                  \
+    X(control_ops)
+
+typedef struct {
+#define X(name) uint32_t name;
+    LE1_TALLY(X)
+#undef X
+    uint32_t transfers;
+    uint32_t accesses;
+} Le1Tally;
+
+static inline void le1_tally_add(Le1Tally *restrict sum, const Le1Tally *restrict more) {
+#define X(name) sum->name += more->name;
+    LE1_TALLY(X)
+#undef X
+    sum->transfers += more->transfers;
+    sum->accesses += more->accesses;
+}
+
+// Adds a tally to counters, as if no request had waited.
+void le1_tally_count(const Le1Tally *tally, uint32_t refill, Le1Counters *counters);
+
+// An *access* is a bundle with requests.
+typedef struct {
+    uint16_t issue;     // cycles after the block's first bundle, if nothing waits
+    uint16_t first;     // of the block's requests
+    uint8_t requests;   // how many
+    uint8_t next_fetch; // of the bundle after it in the block
+} Le1Access;
+
+typedef enum { LE1_EXIT_DIRECT, LE1_EXIT_INDIRECT, LE1_EXIT_HALT, LE1_EXIT_FAULT } Le1ExitKind;
+
+typedef struct Le1Block Le1Block;
+
+typedef struct {
+    Le1Block *target; // once a direct exit has been taken
+    uint32_t record;  // see le1_record_exit()
+    Le1Tally tally;   // of the bundles up to here; the first one's fetch is not in it
+    Le1Block *block;
+    Le1ExitKind kind;
+    uint32_t cycles;     // from the first bundle's issue to the end of the last one's
+    uint32_t from, to;   // the last bundle's address, and a direct exit's target
+    bool ends_in_access; // the last bundle has requests
+    Le1Fault fault;
+} Le1Exit;
+
+// Runs a block, and writes its requests' addresses.
+typedef Le1Exit *Le1BlockFunction(uint32_t *slots, uint32_t *addresses, void *dram,
+                                  const Le1Block *block);
+
+struct Le1Block {
+    Le1BlockFunction *run;
+    uint32_t runs, review_at; // it is considered for translation when the two meet
+    uint32_t pc, fetch;
+    uint32_t tier;
+    bool ordered;
+    bool starts_with_access;
+    uint32_t most_requests; // in any one bundle
+    Le1Step *steps;
+    Le1Exit *exits;
+    Le1Access *accesses;
+    Le1Site *sites; // one for each request
+    uint32_t step_count, exit_count;
+};
+
+// An `ordered` block ends before any access but its first bundle, so that contexts can take turns.
+// Where there is no legal bundle, the block leaves at once by a fault.
+Le1Block *le1_block_new(const uint32_t *words, uint32_t word_count, uint32_t width, uint32_t pc,
+                        bool ordered);
+void le1_block_free(Le1Block *block);
+
+Le1BlockFunction le1_interpret;

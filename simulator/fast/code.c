@@ -1,0 +1,124 @@
+#include "simulator/fast/code.h"
+
+#include "simulator/timing/piece.h"
+
+// A block moves up a tier once the time that it has lost by staying about equals the cost of
+// translating it. Both grow with its length, so that is a count of runs.
+enum { TIER_INTERPRETED, TIER_QUICK, TIER_OPTIMIZED };
+static const uint32_t promotion_runs[] = {[TIER_INTERPRETED] = 8000, [TIER_QUICK] = 400000};
+
+// Each call to LLVM has a fixed cost too, as of this many steps.
+enum { FIXED_COST_STEPS = 200 };
+
+Le1Code *le1_code_new(const uint32_t *words, uint32_t word_count, uint32_t width,
+                      Le1Translation translation) {
+    Le1Code *code = g_new(Le1Code, 1);
+    *code = (Le1Code){
+        .words = g_memdup2(words, word_count * sizeof *words),
+        .word_count = word_count,
+        .width = width,
+        .translation = translation,
+        .by_word = {g_new0(Le1Block *, word_count), g_new0(Le1Block *, word_count)},
+        .blocks = g_ptr_array_new_with_free_func((GDestroyNotify)le1_block_free),
+        .exits = g_ptr_array_new(),
+        .pieces = le1_pieces_new(code),
+    };
+    return code;
+}
+
+void le1_code_free(Le1Code *code) {
+    if (!code)
+        return;
+    le1_pieces_free(code->pieces);
+    le1_translator_free(code->translator);
+    g_ptr_array_unref(code->exits);
+    g_ptr_array_unref(code->blocks);
+    g_free(code->by_word[0]);
+    g_free(code->by_word[1]);
+    g_free(code->words);
+    g_free(code);
+}
+
+Le1Block *le1_code_block(Le1Code *code, uint32_t pc, bool ordered) {
+    bool inside = pc % 4 == 0 && pc / 4 < code->word_count;
+    if (inside && code->by_word[ordered][pc / 4])
+        return code->by_word[ordered][pc / 4];
+    Le1Block *block = le1_block_new(code->words, code->word_count, code->width, pc, ordered);
+    block->review_at = code->translation == LE1_TRANSLATE_ALWAYS ? 1 : promotion_runs[0];
+    for (uint32_t i = 0; i < block->exit_count; i++) {
+        g_assert(code->exits->len >> (32 - LE1_RECORD_FETCH_BITS) == 0);
+        block->exits[i].record = code->exits->len << LE1_RECORD_FETCH_BITS;
+        g_ptr_array_add(code->exits, &block->exits[i]);
+    }
+    code->most_requests = MAX(code->most_requests, block->most_requests);
+    g_ptr_array_add(code->blocks, block);
+    if (inside)
+        code->by_word[ordered][pc / 4] = block;
+    return block;
+}
+
+void le1_thread_start(Le1Thread *thread, Le1Code *code, bool ordered, uint32_t context,
+                      uint32_t *dram, uint32_t dram_bytes, uint32_t stack_top) {
+    le1_slots_reset(thread->slots, context, stack_top);
+    thread->slots[LE1_SLOT_TARGET] = 0;
+    for (uint32_t bytes = 1; bytes <= 4; bytes *= 2)
+        thread->slots[le1_last_slot(bytes)] = dram_bytes - bytes;
+    thread->dram = dram;
+    thread->block = le1_code_block(code, 0, ordered);
+}
+
+Le1Block *le1_code_follow(Le1Code *code, Le1Exit *exit, uint32_t indirect_target) {
+    if (exit->kind == LE1_EXIT_HALT || exit->kind == LE1_EXIT_FAULT)
+        return NULL;
+    bool direct = exit->kind == LE1_EXIT_DIRECT;
+    Le1Block *next =
+        le1_code_block(code, direct ? exit->to : indirect_target, exit->block->ordered);
+    // A bundle that jumps to itself is not fetched again.
+    exit->record += (next->pc == exit->from ? 0 : next->fetch) - le1_record_fetch(exit->record);
+    if (direct)
+        exit->target = next;
+    return next;
+}
+
+// Moves blocks of one tier to the next.
+static void promote(Le1Code *code, Le1Block *const *blocks, uint32_t count) {
+    if (!code->translator)
+        code->translator = le1_translator_new();
+    if (!code->translator) {
+        code->translation = LE1_TRANSLATE_NEVER;
+        return;
+    }
+    uint32_t tier = blocks[0]->tier + 1;
+    le1_translate(code->translator, blocks, count, tier == TIER_OPTIMIZED);
+    for (uint32_t i = 0; i < count; i++) {
+        blocks[i]->tier = tier;
+        blocks[i]->runs = 0;
+        // Forced translation reaches the last tier soon too, so that tests cover it.
+        if (tier < TIER_OPTIMIZED)
+            blocks[i]->review_at =
+                code->translation == LE1_TRANSLATE_ALWAYS ? 16 : promotion_runs[tier];
+    }
+}
+
+void le1_code_review(Le1Code *code, Le1Block *block) {
+    if (code->translation == LE1_TRANSLATE_NEVER || block->tier == TIER_OPTIMIZED)
+        return;
+    if (code->translation == LE1_TRANSLATE_ALWAYS) {
+        promote(code, &block, 1);
+        return;
+    }
+    uint32_t threshold = promotion_runs[block->tier];
+    g_autoptr(GPtrArray) hot = g_ptr_array_new();
+    uint64_t steps_run = 0;
+    for (uint32_t i = 0; i < code->blocks->len; i++) {
+        Le1Block *other = code->blocks->pdata[i];
+        if (other->tier == block->tier && other->runs >= threshold / 3) {
+            g_ptr_array_add(hot, other);
+            steps_run += (uint64_t)other->runs * other->step_count;
+        }
+    }
+    if (steps_run >= (uint64_t)promotion_runs[TIER_INTERPRETED] * FIXED_COST_STEPS)
+        promote(code, (Le1Block **)hot->pdata, hot->len);
+    else
+        block->review_at = 2 * block->runs;
+}
