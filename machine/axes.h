@@ -66,6 +66,9 @@ char *le1_axis_text(const Le1Machine *machine, Le1Axis axis);
 // Sets an axis from one value, in any letter case and with stray spaces, within its limits.
 bool le1_axis_parse(Le1Machine *machine, Le1Axis axis, const char *text, GError **error);
 
+// Whether the machine's value of `axis` is possible at its width.
+bool le1_axis_fits(const Le1Machine *machine, Le1Axis axis);
+
 // Refuses a machine that cannot exist, such as one with more ALUs than its width.
 bool le1_machine_check(const Le1Machine *machine, GError **error);
 

@@ -6,7 +6,7 @@
 
 enum { LE1_REGISTERS = 64, LE1_PREDICATES = 8, LE1_STACK_POINTER = 1 };
 
-// Where B, a memory offset or a transfer's distance comes from.
+// Where B, a memory offset or a transfer's distance comes from: REGISTER if there is no immediate.
 typedef enum { LE1_SOURCE_REGISTER, LE1_SOURCE_SHORT, LE1_SOURCE_LONG } Le1Source;
 
 // Le1Form says which fields an operation uses; the others are zero.

@@ -1,0 +1,106 @@
+// The static proof that code keeps the schedule rules. A taken transfer hides every latency, so
+// only fall-through edges need checking, and one pass in address order sees them all.
+#include "machine/image.h"
+#include "machine/syllable.h"
+
+typedef struct {
+    uint32_t syllables, units[LE1_UNIT_COUNT];
+    Le1RegisterSet writes;
+} Bundle;
+
+typedef struct {
+    uint32_t from, to; // byte addresses
+} Jump;
+
+static const char *const unit_names[LE1_UNIT_COUNT] = {
+    [LE1_UNIT_NONE] = "nop",      [LE1_UNIT_ALU] = "ALU",         [LE1_UNIT_MUL] = "multiply",
+    [LE1_UNIT_MEMORY] = "memory", [LE1_UNIT_CONTROL] = "control",
+};
+
+// Fails, naming one of them, if the two sets share a register.
+static bool check_disjoint(const Le1RegisterSet *a, const Le1RegisterSet *b, const char *rule,
+                           GError **error) {
+    if (a->registers & b->registers)
+        return le1_fail(error, LE1_ERROR_FAILED, "r%d %s",
+                        __builtin_ctzll(a->registers & b->registers), rule);
+    if (a->predicates & b->predicates)
+        return le1_fail(error, LE1_ERROR_FAILED, "b%d %s",
+                        __builtin_ctz(a->predicates & b->predicates), rule);
+    if (a->link && b->link)
+        return le1_fail(error, LE1_ERROR_FAILED, "link %s", rule);
+    return true;
+}
+
+// Adds a syllable to `bundle`. `pending` is what the bundle before is still computing.
+static bool check_syllable(const Le1Syllable *syllable, const Le1Machine *machine,
+                           const Le1RegisterSet *pending, Bundle *bundle, GError **error) {
+    Le1Unit unit = le1_operations[syllable->op].unit;
+    if (++bundle->syllables > machine->width)
+        return le1_fail(error, LE1_ERROR_FAILED, "the bundle is wider than %u", machine->width);
+    if (++bundle->units[unit] > le1_machine_units(machine, unit))
+        return le1_fail(error, LE1_ERROR_FAILED, "the bundle has more %s syllables than %u",
+                        unit_names[unit], le1_machine_units(machine, unit));
+    if (unit == LE1_UNIT_CONTROL && !syllable->last)
+        return le1_fail(error, LE1_ERROR_FAILED, "a control syllable must end its bundle");
+
+    Le1RegisterSet reads, writes;
+    le1_syllable_registers(syllable, &reads, &writes);
+    Le1RegisterSet used = {reads.registers | writes.registers};
+    Le1RegisterSet absent = {machine->regs < LE1_REGISTERS ? UINT64_MAX << machine->regs : 0};
+    if (!check_disjoint(&used, &absent, "is beyond the register file", error) ||
+        !check_disjoint(&writes, &bundle->writes, "is written twice in the bundle", error) ||
+        !check_disjoint(&reads, pending, "is read one bundle after it is written", error))
+        return false;
+    bundle->writes.registers |= writes.registers;
+    bundle->writes.predicates |= writes.predicates;
+    bundle->writes.link |= writes.link;
+    return true;
+}
+
+static bool check_jumps(const GArray *jumps, const bool *starts_bundle, uint32_t word_count,
+                        GError **error) {
+    for (guint i = 0; i < jumps->len; i++) {
+        Jump jump = g_array_index(jumps, Jump, i);
+        if (jump.to % 4 || jump.to / 4 >= word_count || !starts_bundle[jump.to / 4])
+            return le1_fail(error, LE1_ERROR_FAILED,
+                            "at 0x%04x: the transfer goes to 0x%04x, where no bundle starts",
+                            jump.from, jump.to);
+    }
+    return true;
+}
+
+bool le1_check_schedule(const uint32_t *words, uint32_t word_count, const Le1Machine *machine,
+                        GError **error) {
+    G_STATIC_ASSERT(LE1_LATENCY == 2);
+    g_autofree bool *starts_bundle = g_new0(bool, word_count);
+    g_autoptr(GArray) jumps = g_array_new(false, false, sizeof(Jump));
+    Le1RegisterSet pending = {0};
+    Bundle bundle = {0};
+    bool falls_through = true;
+    for (uint32_t word = 0, length = 0; word < word_count; word += length) {
+        Le1Syllable syllable;
+        length = le1_decode(words + word, word_count - word, &syllable);
+        if (!length)
+            return le1_fail(error, LE1_ERROR_FAILED, "at 0x%04x: 0x%08x is no instruction",
+                            word * 4, words[word]);
+        starts_bundle[word] = bundle.syllables == 0;
+        if (!check_syllable(&syllable, machine, &pending, &bundle, error)) {
+            g_autoptr(GString) text = g_string_new(NULL);
+            le1_print_syllable(text, &syllable, word * 4);
+            g_prefix_error(error, "at 0x%04x, %s: ", word * 4, text->str);
+            return false;
+        }
+        const Le1Operation *operation = &le1_operations[syllable.op];
+        if (operation->form == LE1_FORM_JUMP || operation->form == LE1_FORM_BRANCH)
+            g_array_append_vals(jumps, &(Jump){word * 4, word * 4 + syllable.immediate}, 1);
+        falls_through = operation->unit != LE1_UNIT_CONTROL || operation->form == LE1_FORM_BRANCH;
+        if (syllable.last) {
+            pending = falls_through ? bundle.writes : (Le1RegisterSet){0};
+            bundle = (Bundle){0};
+        }
+    }
+    if (falls_through)
+        return le1_fail(error, LE1_ERROR_FAILED, "at 0x%04x: the code runs off its end",
+                        word_count * 4);
+    return check_jumps(jumps, starts_bundle, word_count, error);
+}
