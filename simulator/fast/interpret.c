@@ -29,7 +29,8 @@ G_ALWAYS_INLINE static inline bool perform(Le1Op op, Le1Form form, bool variant,
     return false;
 }
 
-Le1Exit *le1_interpret(uint32_t *slots, uint32_t *addresses, void *dram, const Le1Block *block) {
+__attribute__((flatten)) Le1Exit *le1_interpret(uint32_t *slots, uint32_t *addresses, void *dram,
+                                                const Le1Block *block) {
     static const void *const handlers[] = {
 #define X(name, ...) &&name##_0, &&name##_1,
         LE1_OPERATIONS(X)
