@@ -31,3 +31,6 @@
 #define LE1_TRAP_BARRIER 0xfffffff1u
 // Likewise code that the language says can never run.
 #define LE1_TRAP_UNREACHABLE 0xfffffff2u
+
+// A launch has at most this many work-items, so that the compiler knows that ids do not wrap.
+#define LE1_MAX_LAUNCH_ITEMS (1u << 29)

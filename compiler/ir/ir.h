@@ -43,13 +43,18 @@ typedef unsigned IrOp;
 // Calls pass words in registers only; a function that needs more must be inlined.
 enum { IR_MAX_PARAMETERS = 6, IR_MAX_RESULTS = 4 };
 
-typedef enum { IR_ODDS_UNKNOWN, IR_ODDS_NEARLY_ALWAYS, IR_ODDS_NEARLY_NEVER } IrOdds;
+// Offsets from r1: the launcher's word, one that takes stores which must not happen, and spills.
+enum { IR_FRAME_LAUNCHER = 0, IR_FRAME_SCRATCH = 4, IR_FRAME_SPILLS = 8 };
+
+typedef enum { IR_ODDS_UNKNOWN, IR_ODDS_NEARLY_ALWAYS, IR_ODDS_NEARLY_NEVER, IR_ODDS_EVEN } IrOdds;
 
 typedef enum {
     IR_SPACE_PRIVATE,
     IR_SPACE_GLOBAL,
     IR_SPACE_CONSTANT, // never written: the launch block too
     IR_SPACE_LOCAL,
+    IR_SPACE_SPILL,
+    IR_SPACE_ANY, // of a call or a fence
 } IrSpace;
 
 // What is known about a load or a store.
@@ -57,6 +62,7 @@ typedef struct {
     uint8_t space;
     bool is_volatile; // keeps its order, also among work-items; local atomics rely on that
     bool exclusive;   // no access with another known base touches its memory
+    bool steady;      // a load that may leave its work-item loop if its address does
     uint16_t base;    // names the argument or variable that the address derives from; 0 if unknown
     uint16_t loop;    // which work-item loop it is in, from 1,
     uint16_t item;    // and which of that loop's interleaved work-items makes it
@@ -98,7 +104,9 @@ struct IrBlock {
     uint32_t tree_first, tree_last;
     IrLoop *loop;
     double frequency;
-    double trips; // of the loop that it heads, where its maker knows; else 0
+    // Of the loop that it heads, where its maker knows; else 0.
+    double trips;
+    uint16_t item_loop;
 };
 
 struct IrFunction {
@@ -118,6 +126,7 @@ struct IrFunction {
 typedef struct {
     uint32_t bytes, alignment;
     bool per_item; // a private variable of the kernel itself; not local memory, nor a callee's
+    uint32_t copies; // of one that is per item; set with the work-item loops
 } IrObject;
 
 struct IrUnit {

@@ -1,0 +1,170 @@
+#include "compiler/group/uniformity.h"
+
+#include "compiler/group/group.h"
+#include "compiler/ir/edit.h"
+#include "compiler/ir/effects.h"
+#include "compiler/ir/flow.h"
+#include "compiler/opt/algebra.h"
+
+static void prepare(IrFunction *kernel) {
+    IR_EACH_BLOCK (block, kernel)
+        for (IrValue *value = block->first; value; value = value->next)
+            if (value->op == IR_BARRIER) {
+                IrBlock *rest = ir_split_after(value);
+                ir_jump(&(IrCursor){block, NULL, value->place}, rest);
+            }
+    do {
+        IR_EACH_BLOCK (block, kernel)
+            for (uint32_t i = 0; block->successor_count == 2 && i < 2; i++)
+                if (block->successors[i]->first->op == IR_PHI)
+                    ir_gather(block->successors[i], &block, 1);
+        flow_normalise_loops(kernel);
+    } while (flow_find_post_dominators(kernel));
+}
+
+static uint8_t own_variation(const IrValue *value, const Le1Shape *shape) {
+    if (value->op == IR_LOCAL_ID)
+        return shape->local[value->number] > 1 ? 1U << value->number : 0;
+    if (value->op == IR_OBJECT)
+        return value->block->function->unit->objects.items[value->number].per_item ? VARIES_ALWAYS
+                                                                                   : 0;
+    bool is_call = value->op == IR_CALL && ir_has_effect(value);
+    return is_call || value->access.is_volatile ? VARIES_ALWAYS : 0;
+}
+
+// Whether work-items that went different ways at the end of `branch` can meet in `block`.
+static bool may_join(const IrBlock *branch, const IrBlock *block) {
+    for (uint32_t i = 0; i < 2; i++)
+        if (branch->successors[i]->predecessors.count == 1 &&
+            flow_dominates(branch->successors[i], block) && block != branch->post_dominator)
+            return false;
+    return true;
+}
+
+typedef struct {
+    Variation *values;
+    GPtrArray *pending;
+} Spreading;
+
+static void vary(Spreading *spreading, IrValue *value, uint8_t dimensions) {
+    Variation *variation = &spreading->values[value->id];
+    if (dimensions & ~variation->varies) {
+        variation->varies |= dimensions;
+        g_ptr_array_add(spreading->pending, value);
+    }
+}
+
+// A divergent exit makes its loop's counters vary, and with them all that leaves the loop.
+static void vary_joins(Spreading *spreading, IrBlock *branch, uint8_t dimensions) {
+    g_autoptr(Arena) arena = arena_new();
+    IrBlocks reached = flow_between(arena, branch, branch->post_dominator);
+    LIST_ADD(arena, reached, branch->post_dominator);
+    LIST_EACH (IrBlock *, block, reached)
+        if (may_join(branch, block))
+            IR_EACH_PHI (phi, block)
+                vary(spreading, phi, dimensions);
+    // Memory that a work-item changes in such a loop can differ by when it left.
+    for (IrLoop *loop = branch->loop; loop && !flow_in_loop(branch->post_dominator, loop);
+         loop = loop->parent)
+        LIST_EACH (IrBlock *, block, reached)
+            IR_EACH_VALUE (value, block)
+                if (flow_in_loop(block, loop) && ir_is_load(value) && !ir_is_pure(value))
+                    vary(spreading, value, dimensions);
+}
+
+static void spread_variation(Variation *values, IrFunction *kernel, const Le1Shape *shape) {
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    Spreading spreading = {values, pending};
+    IR_EACH_BLOCK (block, kernel)
+        IR_EACH_VALUE (value, block)
+            vary(&spreading, value, own_variation(value, shape));
+    while (pending->len) {
+        IrValue *value = g_ptr_array_remove_index_fast(pending, pending->len - 1);
+        LIST_EACH (IrValue *, user, values[value->id].users)
+            vary(&spreading, user, values[value->id].varies);
+        if (value->op == IR_BRANCH)
+            vary_joins(&spreading, value->block, values[value->id].varies);
+    }
+}
+
+static bool find_stride(const Uniformity *uniformity, const IrValue *value, uint32_t *stride) {
+    const Variation *values = uniformity->values;
+    uint32_t number;
+    if (!(values[value->id].varies >> uniformity->inner & 1) || value->op == IR_LOCAL_ID) {
+        *stride = values[value->id].varies >> uniformity->inner & 1;
+        return true;
+    }
+    if (value->count != 2 || !values[value->args[0]->id].strided ||
+        !values[value->args[1]->id].strided)
+        return false;
+    uint32_t a = values[value->args[0]->id].stride, b = values[value->args[1]->id].stride;
+    if (value->op == LE1_ADD || value->op == LE1_SUB)
+        *stride = value->op == LE1_ADD ? a + b : a - b;
+    else if (algebra_match(value, LE1_SHL, &number))
+        *stride = a << number;
+    else if (algebra_match(value, IR_MUL, &number))
+        *stride = a * number;
+    else
+        return false;
+    return true;
+}
+
+static uint8_t find_cost(const Variation *values, const IrValue *value) {
+    if (!values[value->id].varies)
+        return 0;
+    if (!ir_is_pure(value) || value->op == IR_CALL || value->op == IR_DIVU)
+        return UNDERIVABLE;
+    uint32_t cost = 1;
+    IR_EACH_ARG (i, value)
+        cost += values[value->args[i]->id].cost;
+    // Interleaved work-items share the work on a strided value.
+    return cost >= UNDERIVABLE ? UNDERIVABLE : values[value->id].strided ? 1 : cost;
+}
+
+static bool find_barrier_under(IrBlock *branch) {
+    g_autoptr(Arena) arena = arena_new();
+    IrBlocks reached = flow_between(arena, branch, branch->post_dominator);
+    LIST_EACH (IrBlock *, block, reached)
+        if (ends_in_barrier(block))
+            return true;
+    return false;
+}
+
+Uniformity uniformity_analyse(Arena *arena, IrFunction *kernel, const Le1Shape *shape) {
+    prepare(kernel);
+    Uniformity uniformity = {.values = ARENA_NEW(arena, Variation, kernel->value_count),
+                             .controls_barrier = ARENA_NEW(arena, bool, kernel->blocks.count)};
+    while (uniformity.inner < 2 && shape->local[uniformity.inner] == 1)
+        uniformity.inner++;
+    IR_EACH_BLOCK (block, kernel) {
+        uniformity.has_barrier |= ends_in_barrier(block);
+        IR_EACH_VALUE (value, block) {
+            uniformity.has_private_object |= value->op == IR_OBJECT && own_variation(value, shape);
+            IR_EACH_ARG (i, value) {
+                Variation *of_arg = &uniformity.values[value->args[i]->id];
+                LIST_ADD(arena, of_arg->users, value);
+                of_arg->strided = !value->args[i]->block;
+            }
+        }
+    }
+    spread_variation(uniformity.values, kernel, shape);
+    IR_EACH_BLOCK (block, kernel) {
+        uniformity.controls_barrier[block->id] =
+            uniformity.has_barrier && block->successor_count == 2 && find_barrier_under(block);
+        IR_EACH_VALUE (value, block) {
+            Variation *variation = &uniformity.values[value->id];
+            variation->strided = find_stride(&uniformity, value, &variation->stride);
+            variation->cost = find_cost(uniformity.values, value);
+        }
+    }
+    return uniformity;
+}
+
+bool group_has_uniform_barriers(IrFunction *kernel, const Le1Shape *shape) {
+    g_autoptr(Arena) arena = arena_new();
+    Uniformity uniformity = uniformity_analyse(arena, kernel, shape);
+    IR_EACH_BLOCK (block, kernel)
+        if (uniformity.controls_barrier[block->id] && uniformity.values[block->last->id].varies)
+            return false;
+    return true;
+}
