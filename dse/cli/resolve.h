@@ -16,8 +16,10 @@ Le1Store *le1_options_store(const Le1Options *options, Le1StoreMode mode, GError
 GPtrArray *le1_options_sources(const Le1Options *options, Le1Store *store, GError **error);
 
 // The one workload that those options name, from the store or else recorded now. It writes nothing.
-// `name`, if not NULL, gets the workload's name, which the caller frees.
-Le1Workload *le1_options_workload(const Le1Options *options, char **name, GError **error);
+// `name`, if not NULL, gets the workload's name, which the caller frees. Likewise `kernel`,
+// which allows `--bench WORKLOAD/KERNEL`.
+Le1Workload *le1_options_workload(const Le1Options *options, char **name, char **kernel,
+                                  GError **error);
 
 // The axes' lists.
 Le1Space *le1_options_space(const Le1Options *options, GError **error);

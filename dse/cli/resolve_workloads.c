@@ -110,12 +110,25 @@ static bool add_stored(GPtrArray *sources, const char *name, Le1Store *store, GE
     return stored && fail_unknown_workload(name, stored, error);
 }
 
+// Cuts "workload/kernel" in two, unless a stored workload has that whole name.
+static void split_kernel(char *name, Le1Store *store, char **kernel) {
+    char *slash = strrchr(name, '/');
+    g_auto(GStrv) stored = le1_sql_texts(le1_store_db(store), NULL,
+                                         "SELECT bench FROM versions WHERE bench = %Q", name);
+    if (slash && !(stored && stored[0])) {
+        *slash = '\0';
+        *kernel = g_strdup(slash + 1);
+    }
+}
+
 static bool add_benches(const Le1Options *options, Le1Store *store, GPtrArray *sources,
-                        GError **error) {
+                        char **kernel, GError **error) {
     g_autoptr(GArray) sizes = g_array_new(false, false, sizeof(Size));
     if (!read_sizes(options, sizes, error))
         return le1_option_blame(options, "size", error);
     g_auto(GStrv) names = le1_option_list(options, "bench");
+    if (kernel && names[0])
+        split_kernel(names[0], store, kernel);
     for (char **name = names; *name; name++) {
         if (is_group(*name)) {
             for (const Le1Benchmark *benchmark = le1_benchmarks; benchmark->name; benchmark++)
@@ -174,9 +187,10 @@ static bool add_users(const Le1Options *options, GPtrArray *sources, GError **er
     return true;
 }
 
-GPtrArray *le1_options_sources(const Le1Options *options, Le1Store *store, GError **error) {
+static GPtrArray *find_sources(const Le1Options *options, Le1Store *store, char **kernel,
+                               GError **error) {
     g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)le1_source_free);
-    if (!add_users(options, sources, error) || !add_benches(options, store, sources, error))
+    if (!add_users(options, sources, error) || !add_benches(options, store, sources, kernel, error))
         return NULL;
     if (sources->len == 0) {
         le1_fail(error, LE1_ERROR_INPUT,
@@ -192,9 +206,14 @@ GPtrArray *le1_options_sources(const Le1Options *options, Le1Store *store, GErro
     return g_steal_pointer(&sources);
 }
 
-Le1Workload *le1_options_workload(const Le1Options *options, char **name, GError **error) {
+GPtrArray *le1_options_sources(const Le1Options *options, Le1Store *store, GError **error) {
+    return find_sources(options, store, NULL, error);
+}
+
+Le1Workload *le1_options_workload(const Le1Options *options, char **name, char **kernel,
+                                  GError **error) {
     g_autoptr(Le1Store) store = le1_options_store(options, LE1_STORE_ANY, error);
-    g_autoptr(GPtrArray) sources = store ? le1_options_sources(options, store, error) : NULL;
+    g_autoptr(GPtrArray) sources = store ? find_sources(options, store, kernel, error) : NULL;
     Le1RecordOptions how = {0};
     if (!sources || !le1_options_max_cycles(options, &how.max_cycles, error))
         return NULL;
