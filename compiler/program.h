@@ -11,6 +11,18 @@
     "cl_khr_global_int32_extended_atomics cl_khr_local_int32_base_atomics "                        \
     "cl_khr_local_int32_extended_atomics cl_khr_int64_base_atomics cl_khr_int64_extended_atomics"
 
+// What kernels may use, as the device reports it.
+#define LE1_LANGUAGE_EXTENSIONS                                                                    \
+    "cl_khr_byte_addressable_store cl_khr_fp64 cl_khr_global_int32_base_atomics "                  \
+    "cl_khr_global_int32_extended_atomics cl_khr_local_int32_base_atomics "                        \
+    "cl_khr_local_int32_extended_atomics cl_khr_int64_base_atomics cl_khr_int64_extended_atomics"
+
+enum {
+    LE1_MAX_SOURCE_BYTES = 16 << 20,     // of one source or header
+    LE1_MAX_VARIABLE_BYTES = 64 << 20,   // of one variable, and of all constants together
+    LE1_MAX_KERNEL_OPERATIONS = 1000000, // of one function, with its calls inlined
+};
+
 // Immutable once made, so any thread may use it.
 typedef struct Le1Program Le1Program;
 

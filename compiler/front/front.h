@@ -15,3 +15,6 @@ typedef enum {
 // Every function of the unit has a reducible flow graph. The caller owns the unit.
 IrUnit *front_translate(const Le1Program *program, const char *kernel, const Le1Shape *shape,
                         FrontBarriers barriers, GString *passes, GError **error);
+
+// The program keeps it.
+GBytes *front_bitcode(const Le1Program *program);

@@ -1,0 +1,56 @@
+#include "compiler/front/front.h"
+
+#include "compiler/front/steps.h"
+#include "compiler/lower/lower.h"
+
+static const Le1KernelInfo *find_kernel(const Le1Program *program, const char *name) {
+    uint32_t count;
+    const Le1KernelInfo *kernels = le1_program_kernels(program, &count);
+    for (uint32_t i = 0; i < count; i++)
+        if (g_str_equal(kernels[i].name, name))
+            return &kernels[i];
+    return NULL;
+}
+
+static void dump(GString *passes, const char *title, LLVMModuleRef module) {
+    if (!passes)
+        return;
+    g_string_append_printf(passes, "=== %s\n", title);
+    EACH_FUNCTION (function, module) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        char *text = LLVMPrintValueToString(function);
+        g_string_append(passes, text);
+        LLVMDisposeMessage(text);
+    }
+}
+
+IrUnit *front_translate(const Le1Program *program, const char *kernel, const Le1Shape *shape,
+                        FrontBarriers barriers, GString *passes, GError **error) {
+    const Le1KernelInfo *info = find_kernel(program, kernel);
+    if (!info) {
+        le1_fail(error, LE1_ERROR_INPUT, "the program has no kernel named '%s'", kernel);
+        return NULL;
+    }
+    g_autoptr(Llvm) llvm = llvm_new();
+    LLVMModuleRef module = llvm_read(llvm, front_bitcode(program), error);
+    if (!module)
+        return NULL;
+    LLVMValueRef function = LLVMGetNamedFunction(module, kernel);
+    bool prints;
+    if (!front_link_builtins(llvm, function, &prints, error))
+        return NULL;
+    dump(passes, "clang", module);
+    front_specialize(llvm, function, info, shape);
+    if (!front_inline(function, error))
+        return NULL;
+    front_optimize(llvm, function, shape);
+    if (barriers == FRONT_BARRIERS_AS_STATES)
+        front_barriers_to_states(llvm, function);
+    llvm_run_passes(module, LOWER_PREPARATION);
+    dump(passes, "llvm", module);
+    IrUnit *unit = lower_kernel(llvm, function, info, shape, error);
+    if (unit)
+        unit->prints = prints;
+    return unit;
+}

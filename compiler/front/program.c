@@ -1,0 +1,166 @@
+// A program is its user's code as unoptimised bitcode. The built-ins are no part of it, so an old
+// binary is compiled with today's runtime.
+#include "compiler/front/clang.h"
+#include "compiler/front/describe.h"
+#include "compiler/front/front.h"
+#include "compiler/front/options.h"
+
+#include <string.h>
+
+struct Le1Program {
+    Le1ProgramKind kind;
+    GBytes *bitcode;
+    GArray *kernels;
+    GHashTable *files;
+};
+
+static void program_clear(void *data) {
+    Le1Program *program = data;
+    g_bytes_unref(program->bitcode);
+    g_array_unref(program->kernels);
+    g_hash_table_unref(program->files);
+}
+
+Le1Program *le1_program_ref(Le1Program *program) {
+    return g_atomic_rc_box_acquire(program);
+}
+
+void le1_program_unref(Le1Program *program) {
+    g_atomic_rc_box_release_full(program, program_clear);
+}
+
+// All the built-ins but printf are overloaded, and so have mangled names.
+static bool check_defined(LLVMModuleRef module, GError **error) {
+    EACH_FUNCTION (function, module) {
+        const char *name = llvm_name(function);
+        if (LLVMIsDeclaration(function) && LLVMGetFirstUse(function) &&
+            !LLVMGetIntrinsicID(function) && !g_str_has_prefix(name, "_Z") &&
+            !g_str_has_prefix(name, "__le1_") && !g_str_equal(name, "printf"))
+            return le1_fail(error, LE1_ERROR_BUILD, "the function '%s' is not defined", name);
+    }
+    EACH_GLOBAL (global, module)
+        if (LLVMIsDeclaration(global) && LLVMGetFirstUse(global))
+            return le1_fail(error, LE1_ERROR_BUILD, "the variable '%s' is not defined",
+                            llvm_name(global));
+    return true;
+}
+
+static Le1Program *program_new(GBytes *bitcode, Le1ProgramKind kind, GError **error) {
+    g_autoptr(Le1Program) program = g_atomic_rc_box_new(Le1Program);
+    *program =
+        (Le1Program){kind, g_bytes_ref(bitcode), g_array_new(false, true, sizeof(Le1KernelInfo)),
+                     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    g_array_set_clear_func(program->kernels, describe_clear_kernel);
+    g_autoptr(Llvm) llvm = llvm_new();
+    LLVMModuleRef module = llvm_read(llvm, bitcode, error);
+    if (!module || !describe_kernels(llvm, module, program->kernels, error) ||
+        (kind == LE1_PROGRAM_EXECUTABLE && !check_defined(module, error)))
+        return NULL;
+    describe_files(module, program->files);
+    return g_steal_pointer(&program);
+}
+
+// Passes a failure on, and to the log too unless Clang has put it there.
+static Le1Program *logged(Le1Program *program, GError *cause, GString *log, GError **error) {
+    if (program)
+        return program;
+    if (!strstr(log->str, cause->message))
+        g_string_append_printf(log, "error: %s\n", cause->message);
+    g_propagate_error(error, cause);
+    return NULL;
+}
+
+static Le1Program *compile(const Le1SourceCode *source, Le1ProgramKind kind, GString *log,
+                           GError **error) {
+    GError *cause = NULL;
+    g_autoptr(GBytes) bitcode = clang_compile(source, log, &cause);
+    Le1Program *program = bitcode ? program_new(bitcode, kind, &cause) : NULL;
+    return logged(program, cause, log, error);
+}
+
+Le1Program *le1_program_compile(const Le1SourceCode *source, GString *log, GError **error) {
+    return compile(source, LE1_PROGRAM_OBJECT, log, error);
+}
+
+Le1Program *le1_program_build(const Le1SourceCode *source, GString *log, GError **error) {
+    return compile(source, LE1_PROGRAM_EXECUTABLE, log, error);
+}
+
+static Le1Program *link_programs(Le1Program *const *inputs, uint32_t count, const char *options,
+                                 GError **error) {
+    bool makes_library;
+    if (!options_for_linking(options, &makes_library, error))
+        return NULL;
+    g_autoptr(Llvm) llvm = llvm_new();
+    LLVMModuleRef whole = LLVMModuleCreateWithNameInContext("program", llvm->context);
+    for (uint32_t i = 0; i < count; i++) {
+        LLVMModuleRef part = llvm_read(llvm, inputs[i]->bitcode, error);
+        if (!part || !llvm_link(llvm, whole, part, error))
+            return NULL;
+    }
+    g_autoptr(GBytes) bitcode = llvm_write(whole);
+    return program_new(bitcode, makes_library ? LE1_PROGRAM_LIBRARY : LE1_PROGRAM_EXECUTABLE,
+                       error);
+}
+
+Le1Program *le1_program_link(Le1Program *const *inputs, uint32_t count, const char *options,
+                             GString *log, GError **error) {
+    GError *cause = NULL;
+    Le1Program *program = link_programs(inputs, count, options, &cause);
+    return logged(program, cause, log, error);
+}
+
+Le1ProgramKind le1_program_kind(const Le1Program *program) {
+    return program->kind;
+}
+
+const Le1KernelInfo *le1_program_kernels(const Le1Program *program, uint32_t *count) {
+    *count = program->kernels->len;
+    return (const Le1KernelInfo *)program->kernels->data;
+}
+
+const char *le1_program_file(const Le1Program *program, const char *name) {
+    return g_hash_table_lookup(program->files, name);
+}
+
+GBytes *front_bitcode(const Le1Program *program) {
+    return program->bitcode;
+}
+
+// A binary is this header and the bitcode. LLVM does not survive damaged bitcode, hence the digest.
+typedef struct {
+    char magic[15];
+    uint8_t kind;
+    uint8_t digest[32];
+} Header;
+
+static Header header_for(uint8_t kind, GBytes *bitcode) {
+    Header header = {"LE1 program 1\n", kind};
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_checksum_update(checksum, &kind, 1);
+    g_checksum_update(checksum, g_bytes_get_data(bitcode, NULL), g_bytes_get_size(bitcode));
+    g_checksum_get_digest(checksum, header.digest, &(size_t){sizeof header.digest});
+    return header;
+}
+
+GBytes *le1_program_to_bytes(const Le1Program *program) {
+    Header header = header_for(program->kind, program->bitcode);
+    GByteArray *bytes = g_byte_array_new();
+    g_byte_array_append(bytes, (const uint8_t *)&header, sizeof header);
+    g_byte_array_append(bytes, g_bytes_get_data(program->bitcode, NULL),
+                        g_bytes_get_size(program->bitcode));
+    return g_byte_array_free_to_bytes(bytes);
+}
+
+Le1Program *le1_program_from_bytes(GBytes *bytes, GError **error) {
+    size_t size;
+    const Header *header = g_bytes_get_data(bytes, &size);
+    if (size > sizeof *header && header->kind <= LE1_PROGRAM_EXECUTABLE) {
+        g_autoptr(GBytes) bitcode = g_bytes_new(header + 1, size - sizeof *header);
+        Header expected = header_for(header->kind, bitcode);
+        if (memcmp(header, &expected, sizeof expected) == 0)
+            return program_new(bitcode, header->kind, error);
+    }
+    le1_fail(error, LE1_ERROR_INPUT, "this is not an LE1 program binary, or it is damaged");
+    return NULL;
+}

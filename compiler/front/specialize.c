@@ -1,0 +1,135 @@
+#include "compiler/front/steps.h"
+
+#include "machine/abi.h"
+
+#include <string.h>
+
+// As nvptx's, but only words are native, so that passes neither widen nor narrow arithmetic.
+#define DATA_LAYOUT "e-p:32:32-i64:64-i128:128-v16:16-v32:32-n32"
+
+// Every variable starts a word, and none is aligned further than the stack is.
+enum { LEAST_ALIGNMENT = 4, MOST_ALIGNMENT = 256 };
+
+// Calls with a dimension take that element of `values`, and the others the first.
+static void substitute(Llvm *llvm, LLVMModuleRef module, const char *name, const uint32_t *values) {
+    g_autoptr(GPtrArray) calls = llvm_calls_of(module, name);
+    for (unsigned i = 0; i < calls->len; i++) {
+        LLVMValueRef call = calls->pdata[i];
+        unsigned dimension =
+            LLVMGetNumArgOperands(call) ? LLVMConstIntGetZExtValue(LLVMGetOperand(call, 0)) : 0;
+        llvm_replace(call, llvm_word(llvm, values[dimension]));
+    }
+}
+
+// A kernel may write to a struct parameter, so it gets a copy. LLVM drops copies that are only
+// read.
+static void copy_struct(Llvm *llvm, LLVMValueRef kernel, unsigned index,
+                        const Le1Parameter *parameter) {
+    LLVMModuleRef module = LLVMGetGlobalParent(kernel);
+    LLVMTypeRef byte = LLVMInt8TypeInContext(llvm->context);
+    LLVMValueRef arguments = LLVMGetNamedGlobal(module, ARGUMENTS_SYMBOL);
+    if (!arguments) {
+        arguments = LLVMAddGlobalInAddressSpace(module, LLVMArrayType2(byte, LE1_ARGUMENTS_BYTES),
+                                                ARGUMENTS_SYMBOL, SPACE_CONSTANT);
+        LLVMSetGlobalConstant(arguments, true);
+        LLVMSetAlignment(arguments, LE1_ARGUMENTS_ADDRESS & -LE1_ARGUMENTS_ADDRESS);
+    }
+    llvm_build_at_entry(llvm, kernel);
+    LLVMValueRef copy = LLVMBuildAlloca(llvm->builder, llvm_by_value_type(kernel, index), "");
+    LLVMReplaceAllUsesWith(LLVMGetParam(kernel, index), copy);
+    LLVMValueRef offset = llvm_word(llvm, parameter->offset);
+    LLVMBuildMemCpy(llvm->builder, copy, 4, LLVMConstInBoundsGEP2(byte, arguments, &offset, 1), 4,
+                    llvm_word(llvm, parameter->bytes));
+}
+
+static void specialize_parameters(Llvm *llvm, LLVMValueRef kernel, const Le1KernelInfo *info) {
+    for (unsigned i = 0; i < info->parameter_count; i++) {
+        const Le1Parameter *parameter = &info->parameters[i];
+        if (llvm_by_value_type(kernel, i))
+            copy_struct(llvm, kernel, i, parameter);
+        else if (parameter->kind != LE1_PARAMETER_VALUE)
+            llvm_add_attribute(kernel, i + 1, "align",
+                               parameter->kind == LE1_PARAMETER_LOCAL ? LE1_LOCAL_ALIGNMENT
+                                                                      : LE1_BUFFER_ALIGNMENT);
+    }
+}
+
+static void bound_alignment(LLVMValueRef variable) {
+    unsigned alignment = LLVMGetAlignment(variable);
+    LLVMSetAlignment(variable, CLAMP(alignment, LEAST_ALIGNMENT, MOST_ALIGNMENT));
+}
+
+// A plain conversion that is out of range would let LLVM do anything.
+static void saturate(Llvm *llvm, LLVMModuleRef module, LLVMValueRef conversion, const char *name) {
+    LLVMValueRef operand = LLVMGetOperand(conversion, 0);
+    LLVMTypeRef types[] = {LLVMTypeOf(conversion), LLVMTypeOf(operand)};
+    LLVMValueRef intrinsic =
+        LLVMGetIntrinsicDeclaration(module, LLVMLookupIntrinsicID(name, strlen(name)), types, 2);
+    llvm_build_before(llvm, conversion);
+    llvm_replace(conversion, llvm_build_call(llvm, llvm_name(intrinsic), types[0], 1, &operand));
+}
+
+// LLVM would fold this as fused where the operands are constants.
+static void split_multiply_add(Llvm *llvm, LLVMValueRef call) {
+    llvm_build_before(llvm, call);
+    LLVMValueRef product =
+        LLVMBuildFMul(llvm->builder, LLVMGetOperand(call, 0), LLVMGetOperand(call, 1), "");
+    llvm_replace(call, LLVMBuildFAdd(llvm->builder, product, LLVMGetOperand(call, 2), ""));
+}
+
+static void specialize_call(Llvm *llvm, LLVMValueRef call) {
+    LLVMValueRef callee = llvm_callee(call);
+    if (callee && g_str_has_prefix(llvm_name(callee), "llvm.fmuladd.")) {
+        split_multiply_add(llvm, call);
+    } else if (callee && !LLVMGetIntrinsicID(callee)) {
+        llvm_remove_attribute(call, LLVMAttributeFunctionIndex, "convergent");
+        llvm_remove_attribute(call, LLVMAttributeFunctionIndex, "noinline");
+        llvm_remove_attribute(call, LLVMAttributeFunctionIndex, "alwaysinline");
+    }
+}
+
+static void specialize_function(Llvm *llvm, LLVMValueRef function, bool keeps_restrict) {
+    // Clang takes every function for one that may hold a barrier.
+    if (g_str_equal(llvm_name(function), BARRIER_PRIMITIVE))
+        llvm_add_attribute(function, LLVMAttributeFunctionIndex, "noduplicate", 0);
+    else
+        llvm_remove_attribute(function, LLVMAttributeFunctionIndex, "convergent");
+    if (!keeps_restrict && !LLVMIsDeclaration(function))
+        for (unsigned i = 0; i < LLVMCountParams(function); i++)
+            llvm_remove_attribute(function, i + 1, "noalias");
+    EACH_INSTRUCTION (instruction, function) {
+        switch (LLVMGetInstructionOpcode(instruction)) {
+        case LLVMAlloca:
+            bound_alignment(instruction);
+            break;
+        case LLVMFPToSI:
+            saturate(llvm, LLVMGetGlobalParent(function), instruction, "llvm.fptosi.sat");
+            break;
+        case LLVMFPToUI:
+            saturate(llvm, LLVMGetGlobalParent(function), instruction, "llvm.fptoui.sat");
+            break;
+        case LLVMCall:
+            specialize_call(llvm, instruction);
+            break;
+        default:
+            break;
+        }
+    }
+}
+
+void front_specialize(Llvm *llvm, LLVMValueRef kernel, const Le1KernelInfo *info,
+                      const Le1Shape *shape) {
+    LLVMModuleRef module = LLVMGetGlobalParent(kernel);
+    LLVMSetDataLayout(module, DATA_LAYOUT);
+    substitute(llvm, module, "__le1_local_size", shape->local);
+    substitute(llvm, module, "__le1_dimensions", &shape->dimensions);
+    substitute(llvm, module, "__le1_has_offset", &shape->has_offset);
+    specialize_parameters(llvm, kernel, info);
+    EACH_GLOBAL (global, module)
+        bound_alignment(global);
+    // Through a barrier or a fence, other work-items reach what a restrict pointer points to.
+    bool keeps_restrict = !LLVMGetNamedFunction(module, BARRIER_PRIMITIVE) &&
+                          !LLVMGetNamedFunction(module, FENCE_PRIMITIVE);
+    EACH_FUNCTION (function, module)
+        specialize_function(llvm, function, keeps_restrict);
+}
