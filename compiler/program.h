@@ -5,12 +5,6 @@
 
 #include <stdint.h>
 
-// The language extensions that kernels may use, as the device reports them.
-#define LE1_OPENCL_EXTENSIONS                                                                      \
-    "cl_khr_byte_addressable_store cl_khr_fp64 cl_khr_global_int32_base_atomics "                  \
-    "cl_khr_global_int32_extended_atomics cl_khr_local_int32_base_atomics "                        \
-    "cl_khr_local_int32_extended_atomics cl_khr_int64_base_atomics cl_khr_int64_extended_atomics"
-
 // What kernels may use, as the device reports it.
 #define LE1_LANGUAGE_EXTENSIONS                                                                    \
     "cl_khr_byte_addressable_store cl_khr_fp64 cl_khr_global_int32_base_atomics "                  \

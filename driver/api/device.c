@@ -162,7 +162,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t capacity
         return REPLY(reply, size_t, LE1_MAX_GROUP_ITEMS, LE1_MAX_GROUP_ITEMS, LE1_MAX_GROUP_ITEMS);
     case CL_DEVICE_EXTENSIONS:
     case CL_DEVICE_EXTENSIONS_WITH_VERSION:
-        return reply_extensions(reply, "cl_khr_icd " LE1_OPENCL_EXTENSIONS,
+        return reply_extensions(reply, "cl_khr_icd " LE1_LANGUAGE_EXTENSIONS,
                                 name != CL_DEVICE_EXTENSIONS);
     case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
         return REPLY(reply, cl_name_version, {CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
