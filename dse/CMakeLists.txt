@@ -21,7 +21,7 @@ add_custom_command(OUTPUT ${digests}
 file(RELATIVE_PATH support_dir ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/le1-dse)
 
 le1_library(le1_dse DIRS store sweep search analysis report profile
-            LINK le1_workload PkgConfig::SQLITE)
+            LINK le1_workload PkgConfig::SQLITE ${LE1_CSV_LIBRARY})
 target_sources(le1_dse PRIVATE ${digests})
 target_compile_definitions(le1_dse PUBLIC LE1_VERSION="${PROJECT_VERSION}"
                            PRIVATE LE1_SUPPORT_DIR="${support_dir}")

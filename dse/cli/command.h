@@ -31,3 +31,7 @@ typedef struct {
 
 // A line for the user that is not a result. It goes to standard error.
 void le1_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+// "1 machine", "2 machines": the arguments for a format of LE1_COUNTED.
+#define LE1_COUNTED "%llu %s%s"
+#define LE1_COUNT(count, noun) (unsigned long long)(count), noun, (count) == 1 ? "" : "s"

@@ -27,6 +27,10 @@ Le1Space *le1_options_space(const Le1Options *options, GError **error);
 // --config, with each value of --refill; or else the whole space. An array of Le1Machine.
 GArray *le1_options_machines(const Le1Options *options, GError **error);
 
+// Those of them that --where keeps, under the store's technology.
+GArray *le1_options_machines_where(const Le1Options *options, const Le1Store *store,
+                                   GError **error);
+
 // The one machine of --config and --refill.
 bool le1_options_machine(const Le1Options *options, Le1Machine *machine, GError **error);
 

@@ -1,6 +1,7 @@
 // The options that name machines and presets.
 #include "dse/cli/resolve.h"
 
+#include "dse/sweep/condition.h"
 #include "machine/model.h"
 
 #include <inttypes.h>
@@ -82,6 +83,18 @@ GArray *le1_options_machines(const Le1Options *options, GError **error) {
     for (uint64_t i = 0; !named && i < le1_space_count(space); i++) {
         Le1Machine machine = le1_space_machine(space, i);
         g_array_append_val(machines, machine);
+    }
+    return g_steal_pointer(&machines);
+}
+
+GArray *le1_options_machines_where(const Le1Options *options, const Le1Store *store,
+                                   GError **error) {
+    g_autoptr(GArray) machines = le1_options_machines(options, error);
+    const char *where = le1_option(options, "where");
+    if (machines && where &&
+        !le1_keep_machines(machines, where, le1_store_technology(store), error)) {
+        le1_option_blame(options, "where", error);
+        return NULL;
     }
     return g_steal_pointer(&machines);
 }

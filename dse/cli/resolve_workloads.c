@@ -130,12 +130,10 @@ static bool add_benches(const Le1Options *options, Le1Store *store, GPtrArray *s
     if (kernel && names[0])
         split_kernel(names[0], store, kernel);
     for (char **name = names; *name; name++) {
-        if (is_group(*name)) {
+        if (is_group(*name) || le1_benchmark_find(*name)) {
             for (const Le1Benchmark *benchmark = le1_benchmarks; benchmark->name; benchmark++)
-                if (benchmark->in_thesis || g_ascii_strcasecmp(*name, "all") == 0)
+                if (le1_bench_is_named(benchmark->name, *name))
                     add_benchmark(sources, benchmark, sizes);
-        } else if (le1_benchmark_find(*name)) {
-            add_benchmark(sources, le1_benchmark_find(*name), sizes);
         } else if (!add_stored(sources, *name, store, error)) {
             return le1_option_blame(options, "bench", error);
         }
@@ -182,7 +180,6 @@ static bool add_users(const Le1Options *options, GPtrArray *sources, GError **er
         return false;
     Le1Source *source =
         program ? le1_source_program(name, program) : le1_source_kernel(name, kernel);
-    source->is_recorded = le1_option_given(options, "recorded");
     add_source(sources, source);
     return true;
 }

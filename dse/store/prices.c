@@ -51,14 +51,9 @@ static bool price_sum(sqlite3_stmt *sum, const Le1Technology *technology, sqlite
     Le1Silicon chip = le1_silicon_estimate(technology, &machine, needs);
     sqlite3_bind_value(insert, 1, sqlite3_column_value(sum, 0));
     sqlite3_bind_value(insert, 2, sqlite3_column_value(sum, 1));
-    sqlite3_bind_double(insert, 3, chip.fmax_mhz);
-    sqlite3_bind_double(insert, 4, chip.fmax_low_mhz);
-    sqlite3_bind_double(insert, 5, chip.fmax_high_mhz);
-    sqlite3_bind_double(insert, 6, chip.power_mw);
-    sqlite3_bind_double(insert, 7, chip.area_rel);
-    sqlite3_bind_text(insert, 8, chip.measured ? "measured" : "estimated", -1, SQLITE_STATIC);
-    sqlite3_bind_text(insert, 9, le1_technology_name(technology), -1, SQLITE_STATIC);
-    sqlite3_bind_double(insert, 10, le1_silicon_energy_uj(&chip, &activity));
+    int next = le1_sql_bind_chip(insert, 3, &chip);
+    sqlite3_bind_text(insert, next++, le1_technology_name(technology), -1, SQLITE_STATIC);
+    sqlite3_bind_double(insert, next, le1_silicon_energy_uj(&chip, &activity));
     return le1_sql_execute(insert, error);
 }
 

@@ -169,3 +169,13 @@ void le1_sql_bind_machine(sqlite3_stmt *statement, int first, const Le1Machine *
             sqlite3_bind_int64(statement, first++, le1_axis_get(machine, axis));
     }
 }
+
+int le1_sql_bind_chip(sqlite3_stmt *statement, int first, const Le1Silicon *chip) {
+    const double figures[] = {chip->fmax_mhz, chip->fmax_low_mhz, chip->fmax_high_mhz,
+                              chip->power_mw, chip->area_rel};
+    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
+        sqlite3_bind_double(statement, first++, figures[i]);
+    sqlite3_bind_text(statement, first, chip->measured ? "measured" : "estimated", -1,
+                      SQLITE_STATIC);
+    return first + 1;
+}

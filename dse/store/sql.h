@@ -1,7 +1,7 @@
 // SQLite with GErrors, and the guard on SQL that users wrote.
 #pragma once
 
-#include "machine/machine.h"
+#include "machine/silicon/silicon.h"
 
 #include <sqlite3.h>
 
@@ -44,3 +44,7 @@ bool le1_sql_end(sqlite3 *db, bool worked, GError **error);
 
 // Binds a machine's name and then each axis, from the parameter `first` on.
 void le1_sql_bind_machine(sqlite3_stmt *statement, int first, const Le1Machine *machine);
+
+// Binds fmax_mhz, fmax_low_mhz, fmax_high_mhz, power_mw, area_rel and silicon, from the parameter
+// `first` on. Gives the next one.
+int le1_sql_bind_chip(sqlite3_stmt *statement, int first, const Le1Silicon *chip);

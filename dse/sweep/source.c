@@ -13,6 +13,14 @@ const Le1Benchmark *le1_benchmark_find(const char *name) {
     return NULL;
 }
 
+bool le1_bench_is_named(const char *bench, const char *word) {
+    const Le1Benchmark *benchmark = le1_benchmark_find(bench);
+    if (!benchmark)
+        return g_str_equal(bench, word);
+    return benchmark == le1_benchmark_find(word) || g_ascii_strcasecmp(word, "all") == 0 ||
+           (benchmark->in_thesis && g_ascii_strcasecmp(word, "thesis") == 0);
+}
+
 // le1.icd and benchmarks/ lie beside the executable in a build tree, and in a folder of their own
 // once installed.
 static char *support_path(const char *name) {

@@ -17,6 +17,9 @@ extern const Le1Benchmark le1_benchmarks[];
 // In any letter case; NULL if there is none.
 const Le1Benchmark *le1_benchmark_find(const char *name);
 
+// Whether a word of --bench stands for this workload: its name, "all", or for some "thesis".
+bool le1_bench_is_named(const char *bench, const char *word);
+
 // A source is used in three steps. Looking it up and fetching it use the store; loading it does
 // not, so any thread may.
 typedef struct {

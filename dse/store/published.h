@@ -1,0 +1,19 @@
+// Reads published figures from CSV files, in either of two layouts. One names the kernel, compiler
+// and config in each row. The other, the thesis's own, has a column for each axis and takes the
+// rest from its name, KERNEL_COMPILER.csv.
+#pragma once
+
+#include "dse/store/store.h"
+
+typedef struct {
+    GArray *rows;     // of Le1Published: for each kernel, compiler and machine, the fastest
+    uint64_t repeats; // the rows that were dropped for it
+    GHashTable *places;
+    GStringChunk *strings;
+} Le1PublishedSet;
+
+Le1PublishedSet *le1_published_new(void);
+void le1_published_free(Le1PublishedSet *set);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Le1PublishedSet, le1_published_free)
+
+bool le1_published_read(Le1PublishedSet *set, const char *path, GError **error);
