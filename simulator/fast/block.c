@@ -1,4 +1,4 @@
-// Turns bundles into a block's steps, accesses and exits.
+// Turns bundles into a block's steps, events and exits.
 #include "simulator/fast/block.h"
 
 // A return adds two steps to its bundle's, and no other control syllable more.
@@ -6,8 +6,9 @@ enum { MAX_PARALLEL_STEPS = LE1_MAX_SYLLABLES + 2 };
 
 typedef struct {
     Le1Block *block;
-    GArray *steps, *exits, *accesses, *sites;
+    GArray *steps, *exits, *events, *event_firsts, *sites;
     Le1Tally tally;
+    uint32_t last_access;
     // The bundle in hand.
     const Le1Bundle *bundle;
     Le1Step parallel[MAX_PARALLEL_STEPS]; // steps that all read before any writes
@@ -89,7 +90,8 @@ static Le1Exit *add_exit(Builder *builder, Le1Op test, uint8_t slot, Le1ExitKind
                     .kind = kind,
                     .tally = builder->tally,
                     .cycles = builder->tally.bundles + builder->tally.fetch_stalls,
-                    .from = builder->bundle->pc,
+                    .last_access = builder->last_access,
+.from = builder->bundle->pc,
                     .ends_in_access = builder->bundle->units[LE1_UNIT_MEMORY] > 0};
     g_array_append_val(builder->steps, step);
     g_array_append_val(builder->exits, exit);
@@ -137,23 +139,38 @@ static bool add_transfer(Builder *builder, const Le1Action *action, uint8_t test
     return conditional;
 }
 
+static Le1Event *last_event(Builder *builder) {
+    return &g_array_index(builder->events, Le1Event, builder->events->len - 1);
+}
+
+static void add_access(Builder *builder, uint32_t requests) {
+    uint32_t issue = builder->tally.bundles + builder->tally.fetch_stalls;
+    if (builder->events->len > 0)
+        last_event(builder)->delay = issue - builder->last_access;
+    else
+        builder->block->first_access = issue;
+    builder->last_access = issue;
+    for (uint32_t i = 0; i < requests; i += 2) {
+        Le1Event event = {.banks[1] = i + 1 < requests ? 0 : LE1_NO_BANK,
+                          .continues = i + 2 < requests};
+        uint16_t first = builder->tally.memory_ops + i;
+        g_array_append_val(builder->events, event);
+        g_array_append_val(builder->event_firsts, first);
+    }
+    builder->tally.events = builder->events->len;
+    builder->block->most_requests = MAX(builder->block->most_requests, requests);
+}
+
 static void count_bundle(Builder *builder, const Le1Bundle *bundle) {
     Le1Tally *tally = &builder->tally;
     uint32_t requests = bundle->units[LE1_UNIT_MEMORY];
     if (tally->bundles > 0) {
         tally->fetch_stalls += bundle->fetch;
         if (builder->bundle->units[LE1_UNIT_MEMORY] > 0)
-            g_array_index(builder->accesses, Le1Access, tally->accesses - 1).next_fetch =
-                bundle->fetch;
+            le1_event_follow(last_event(builder), 0, bundle->fetch);
     }
-    if (requests > 0) {
-        Le1Access access = {.issue = tally->bundles + tally->fetch_stalls,
-                            .first = tally->memory_ops,
-                            .requests = requests};
-        g_array_append_val(builder->accesses, access);
-        tally->accesses++;
-        builder->block->most_requests = MAX(builder->block->most_requests, requests);
-    }
+    if (requests > 0)
+        add_access(builder, requests);
     tally->bundles++;
     tally->empty_bundles += bundle->action_count == 0;
     tally->nops += bundle->nops;
@@ -231,14 +248,16 @@ Le1Block *le1_block_new(const uint32_t *words, uint32_t word_count, uint32_t wid
     Builder builder = {.block = block,
                        .steps = g_array_new(false, false, sizeof(Le1Step)),
                        .exits = g_array_new(false, false, sizeof(Le1Exit)),
-                       .accesses = g_array_new(false, false, sizeof(Le1Access)),
+                       .events = g_array_new(false, false, sizeof(Le1Event)),
+.event_firsts = g_array_new(false, false, sizeof(uint16_t)),
                        .sites = g_array_new(false, false, sizeof(Le1Site))};
     add_bundles(&builder, words, word_count, width);
     block->step_count = builder.steps->len;
     block->exit_count = builder.exits->len;
     block->steps = (Le1Step *)g_array_free(builder.steps, false);
     block->exits = (Le1Exit *)g_array_free(builder.exits, false);
-    block->accesses = (Le1Access *)g_array_free(builder.accesses, false);
+    block->events = (Le1Event *)g_array_free(builder.events, false);
+block->event_firsts = (uint16_t *)g_array_free(builder.event_firsts, false);
     block->sites = (Le1Site *)g_array_free(builder.sites, false);
     return block;
 }
@@ -246,7 +265,8 @@ Le1Block *le1_block_new(const uint32_t *words, uint32_t word_count, uint32_t wid
 void le1_block_free(Le1Block *block) {
     g_free(block->steps);
     g_free(block->exits);
-    g_free(block->accesses);
+    g_free(block->events);
+g_free(block->event_firsts);
     g_free(block->sites);
     g_free(block);
 }

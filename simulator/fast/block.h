@@ -11,6 +11,7 @@
 
 #include "simulator/bundle.h"
 #include "simulator/memory.h"
+#include "simulator/timing/event.h"
 
 enum {
     LE1_SLOT_TARGET = LE1_MACHINE_SLOTS, // where an indirect exit goes
@@ -55,7 +56,7 @@ typedef struct {
     LE1_TALLY(X)
 #undef X
     uint32_t transfers;
-    uint32_t accesses;
+    uint32_t events;
 } Le1Tally;
 
 static inline void le1_tally_add(Le1Tally *restrict sum, const Le1Tally *restrict more) {
@@ -63,19 +64,11 @@ static inline void le1_tally_add(Le1Tally *restrict sum, const Le1Tally *restric
     LE1_TALLY(X)
 #undef X
     sum->transfers += more->transfers;
-    sum->accesses += more->accesses;
+    sum->events += more->events;
 }
 
 // Adds a tally to counters, as if no request had waited.
 void le1_tally_count(const Le1Tally *tally, uint32_t refill, Le1Counters *counters);
-
-// An *access* is a bundle with requests.
-typedef struct {
-    uint16_t issue;     // cycles after the block's first bundle, if nothing waits
-    uint16_t first;     // of the block's requests
-    uint8_t requests;   // how many
-    uint8_t next_fetch; // of the bundle after it in the block
-} Le1Access;
 
 typedef enum { LE1_EXIT_DIRECT, LE1_EXIT_INDIRECT, LE1_EXIT_HALT, LE1_EXIT_FAULT } Le1ExitKind;
 
@@ -88,6 +81,7 @@ typedef struct {
     Le1Block *block;
     Le1ExitKind kind;
     uint32_t cycles;     // from the first bundle's issue to the end of the last one's
+    uint32_t last_access; // when that issues, in the same cycles
     uint32_t from, to;   // the last bundle's address, and a direct exit's target
     bool ends_in_access; // the last bundle has requests
     Le1Fault fault;
@@ -107,10 +101,19 @@ struct Le1Block {
     uint32_t most_requests; // in any one bundle
     Le1Step *steps;
     Le1Exit *exits;
-    Le1Access *accesses;
+    Le1Event *events;       // with bank 0 for every request, and as if no exit were taken
+    uint16_t *event_firsts; // each event's first request
+    uint32_t first_access;  // when that issues, in cycles after the first bundle
     Le1Site *sites; // one for each request
     uint32_t step_count, exit_count;
 };
+
+// Corrects the last event on the way to `exit`, after which comes a fetch of `fetch` lines.
+static inline void le1_event_leave(Le1Event *event, const Le1Exit *exit, uint32_t refill,
+                                   uint32_t fetch) {
+    if (exit->ends_in_access)
+        le1_event_follow(event, exit->tally.transfers * refill, fetch);
+}
 
 // An `ordered` block ends before any access but its first bundle, so that contexts can take turns.
 // Where there is no legal bundle, the block leaves at once by a fault.

@@ -5,10 +5,10 @@
 // A block moves up a tier once the time that it has lost by staying about equals the cost of
 // translating it. Both grow with its length, so that is a count of runs.
 enum { TIER_INTERPRETED, TIER_QUICK, TIER_OPTIMIZED };
-static const uint32_t promotion_runs[] = {[TIER_INTERPRETED] = 8000, [TIER_QUICK] = 400000};
+static const uint32_t promotion_runs[] = {[TIER_INTERPRETED] = 1500, [TIER_QUICK] = 400000};
 
 // Each call to LLVM has a fixed cost too, as of this many steps.
-enum { FIXED_COST_STEPS = 200 };
+enum { FIXED_COST_STEPS = 300 };
 
 Le1Code *le1_code_new(const uint32_t *words, uint32_t word_count, uint32_t width,
                       Le1Translation translation) {

@@ -24,6 +24,7 @@ G_ALWAYS_INLINE static inline bool reduce(Le1Trace *trace, uint32_t banks, uint3
         bits |= address;
         highest = MAX(highest, address);
     }
+    trace->banks[count] = 0;
     return bits % 4 == 0 && highest < dram_bytes;
 }
 

@@ -1,18 +1,18 @@
 // The timing rule, bundle by bundle.
 //
-// An access issues at cycle t, and its last request is served `late` cycles after. If `late` is 0,
-// all goes as the code alone decides. Otherwise the context waits until two cycles after that, or
-// after its `hold`: its own cycle, any refill, and a fetch of more than two lines. A shorter fetch
-// is `hidden` in the wait.
+// An *access*, a bundle with requests, issues at cycle t, and its last request is served `late`
+// cycles after. If `late` is 0, all goes as the code alone decides. Otherwise the context waits
+// until two cycles after that, or after its `hold`: its own cycle, any refill, and a fetch of more
+// than two lines. A shorter fetch is `hidden` in the wait.
 #pragma once
 
-#include "simulator/fast/block.h"
+#include "simulator/bundle.h"
 
 enum { LE1_NO_BANK = LE1_MAX_BANKS, LE1_WAIT_CYCLES = 2 };
 
 // Up to two requests of an access, and the time until the context's next event.
 typedef struct {
-    uint8_t banks[2]; // or LE1_NO_BANK
+    uint8_t banks[2]; // each stands for no request if it has the bit LE1_NO_BANK
     uint8_t hidden;
     uint8_t continues; // the next event has more requests of this access
     uint16_t hold;
@@ -23,17 +23,6 @@ typedef struct {
 static inline void le1_event_follow(Le1Event *event, uint32_t refill, uint32_t fetch) {
     event->hidden = fetch > LE1_WAIT_CYCLES ? 0 : fetch;
     event->hold = 1 + refill + fetch - event->hidden;
-}
-
-// The same for access `index` on the way to `exit`, after which comes a fetch of `fetch` lines.
-static inline Le1Event le1_event_of(const Le1Exit *exit, uint32_t index, uint32_t refill,
-                                    uint32_t fetch) {
-    Le1Event event = {0};
-    if (exit->ends_in_access && index + 1 == exit->tally.accesses)
-        le1_event_follow(&event, exit->tally.transfers * refill, fetch);
-    else
-        le1_event_follow(&event, 0, exit->block->accesses[index].next_fetch);
-    return event;
 }
 
 // The memory stalls of an access that is late.

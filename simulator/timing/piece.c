@@ -33,15 +33,14 @@ Le1Piece le1_piece_of(const Le1Code *code, const Le1Trace *trace) {
     return piece;
 }
 
-// Writes one access as events, but for the last one's delay. Returns that last one.
-static inline Le1Event *expand_access(Le1Event *event, Le1Event timing, const uint8_t *banks,
-                                      uint32_t requests) {
-    for (; G_UNLIKELY(requests > 2); requests -= 2, banks += 2)
-        *event++ = (Le1Event){.banks = {banks[0], banks[1]}, .continues = true};
-    *event = timing;
-    event->banks[0] = banks[0];
-    event->banks[1] = requests == 2 ? banks[1] : LE1_NO_BANK;
-    return event;
+// A copy of a block's event with the banks of its requests.
+static inline void stamp(Le1Event *event, const Le1Event *blank, const uint8_t *banks) {
+    uint64_t bits;
+    uint16_t both;
+    memcpy(&bits, blank, sizeof bits);
+    memcpy(&both, banks, sizeof both);
+    bits |= both;
+    memcpy(event, &bits, sizeof bits);
 }
 
 uint32_t le1_piece_expand(const Le1Code *code, const Le1Piece *piece, uint32_t refill,
@@ -51,61 +50,79 @@ uint32_t le1_piece_expand(const Le1Code *code, const Le1Piece *piece, uint32_t r
     Le1Event *last = events;
     *last = idle;
     const uint8_t *banks = piece->banks;
-    uint32_t last_issue = 0, block_start = 0;
+    uint32_t since_last = 0; // cycles from the last event to the start of the block
     for (uint32_t i = 0; i < piece->record_count; i++) {
         const Le1Exit *exit = le1_record_exit(code, piece->records[i]);
-        const Le1Access *accesses = exit->block->accesses;
-        uint32_t fetch = le1_record_fetch(piece->records[i]), count = exit->tally.accesses;
-        if (block_start - last_issue > UINT16_MAX / 2) {
-            last->delay = block_start - last_issue;
-            last_issue = block_start;
+        uint32_t fetch = le1_record_fetch(piece->records[i]), count = exit->tally.events;
+        if (count > 0) {
+            const Le1Event *blanks = exit->block->events;
+            const uint16_t *firsts = exit->block->event_firsts;
+            last->delay = since_last + exit->block->first_access;
+            for (size_t j = 0; j < count; j++)
+                stamp(++last, &blanks[j], banks + firsts[j]);
+            le1_event_leave(last, exit, refill, fetch);
+            banks += exit->tally.memory_ops;
+            since_last = -exit->last_access;
+        }
+        since_last += exit->cycles + exit->tally.transfers * refill + fetch;
+        if (since_last > UINT16_MAX / 2) {
+            last->delay = since_last;
+            since_last = 0;
             *++last = idle;
         }
-        for (uint32_t j = 0; j < count; j++) {
-            Le1Access access = accesses[j];
-            last->delay = block_start + access.issue - last_issue;
-            last_issue = block_start + access.issue;
-            last = expand_access(last + 1, le1_event_of(exit, j, refill, fetch),
-                                 banks + access.first, access.requests);
-        }
-        banks += exit->tally.memory_ops;
-        block_start += exit->cycles + exit->tally.transfers * refill + fetch;
     }
-    last->delay = block_start - last_issue;
+    last->delay = since_last;
     return last + 1 - events;
+}
+
+// With at most two requests an access is late by one cycle, which is never past its hold.
+static Le1Waits time_pairs(const Le1Event *events, uint32_t count, uint32_t banks) {
+    uint32_t collisions = 0, hidden = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t front; // both banks, then `hidden`
+        memcpy(&front, &events[i], sizeof front);
+        uint32_t second = front >> 8;
+        uint32_t collides = (((front ^ second) & (banks - 1)) | (second & LE1_NO_BANK)) == 0;
+        collisions += collides;
+        hidden += front >> 16 & -collides;
+    }
+    return (Le1Waits){collisions * LE1_WAIT_CYCLES, hidden, collisions};
+}
+
+// If the last event `halts`, its requests count conflicts for just that one cycle.
+static Le1Waits time_accesses(const Le1Event *events, uint32_t count, uint32_t banks, bool halts) {
+    Le1Waits waits = {0};
+    uint64_t free[LE1_MAX_BANKS] = {0}, now = 0;
+    for (const Le1Event *event = events; event < events + count; now += LE1_MAX_SYLLABLES) {
+        uint32_t late = 0, conflicts = 0, waiting = 0;
+        do {
+            for (size_t i = 0; i < 2 && !(event->banks[i] & LE1_NO_BANK); i++) {
+                uint32_t waited = le1_bank_serve(&free[event->banks[i] & (banks - 1)], now);
+                late = MAX(late, waited);
+                conflicts += waited;
+                waiting += waited > 0;
+            }
+        } while (event++->continues);
+        bool last = halts && event == events + count;
+        waits.conflicts += last ? waiting : conflicts;
+        if (late > 0 && !last) {
+            waits.stalls += le1_event_stalls(event[-1], late);
+            waits.hidden += event[-1].hidden;
+        }
+    }
+    return waits;
 }
 
 Le1Waits le1_piece_time_alone(const Le1Code *code, const Le1Piece *piece, uint32_t banks,
                               uint32_t refill) {
-    Le1Waits waits = {0};
-    if (piece->request_count == piece->tally.accesses)
-        return waits;
-    const uint8_t *requests = piece->banks;
-    for (uint32_t i = 0; i < piece->record_count; i++) {
-        const Le1Exit *exit = le1_record_exit(code, piece->records[i]);
-        uint32_t count = exit->tally.memory_ops > exit->tally.accesses ? exit->tally.accesses : 0;
-        for (uint32_t j = 0; j < count; j++) {
-            const Le1Access *access = &exit->block->accesses[j];
-            const uint8_t *bank = requests + access->first;
-            bool halts = exit->kind == LE1_EXIT_HALT && exit->ends_in_access && j + 1 == count;
-            uint32_t late = 0;
-            for (uint32_t k = 1; k < access->requests; k++) {
-                uint32_t ahead = 0;
-                for (uint32_t earlier = 0; earlier < k; earlier++)
-                    ahead += ((bank[earlier] ^ bank[k]) & (banks - 1)) == 0;
-                late = MAX(late, ahead);
-                // Counting stops with the run's last cycle.
-                waits.conflicts += halts ? MIN(ahead, 1) : ahead;
-            }
-            if (late > 0 && !halts) {
-                Le1Event event = le1_event_of(exit, j, refill, le1_record_fetch(piece->records[i]));
-                waits.stalls += le1_event_stalls(event, late);
-                waits.hidden += event.hidden;
-            }
-        }
-        requests += exit->tally.memory_ops;
-    }
-    return waits;
+    if (piece->request_count == piece->tally.events)
+        return (Le1Waits){0};
+    Le1Event events[LE1_MAX_PIECE_EVENTS];
+    uint32_t count = le1_piece_expand(code, piece, refill, events);
+    const Le1Exit *last = le1_record_exit(code, piece->records[piece->record_count - 1]);
+    bool halts = last->kind == LE1_EXIT_HALT && last->ends_in_access;
+    return halts || code->most_requests > 2 ? time_accesses(events, count, banks, halts)
+                                            : time_pairs(events, count, banks);
 }
 
 static guint hash_piece(const void *piece) {
@@ -196,7 +213,7 @@ const Le1Event *le1_pieces_events(Le1Pieces *pieces, Le1Piece *piece, uint32_t r
     if (!piece->events) {
         while (pieces->event_bytes > MAX_EVENT_BYTES)
             drop_oldest_events(pieces);
-        piece->events = g_new(Le1Event, 1 + piece->record_count + piece->request_count);
+        piece->events = g_new(Le1Event, 1 + piece->record_count + piece->tally.events);
         piece->event_count = le1_piece_expand(pieces->code, piece, refill, piece->events);
         piece->events_refill = refill;
         pieces->event_bytes += piece->event_count * sizeof(Le1Event);

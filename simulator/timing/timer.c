@@ -38,12 +38,12 @@ int le1_timer_fill(Le1Timer *timer, uint32_t context) {
 // stay in registers.
 G_ALWAYS_INLINE static inline void take_events(Le1Timer *timer, uint64_t *keys, uint32_t depth) {
     const Le1Event *trays = timer->trays;
-    uint32_t mask = (timer->banks - 1) | LE1_NO_BANK, late = timer->late;
+    uint32_t mask = timer->banks - 1, late = timer->late;
     while (keys[0] % LE1_TRAY_EVENTS != LE1_TRAY_END) {
         uint32_t place = keys[0] % (1 << LE1_KEY_TIME_SHIFT), context = place >> LE1_TRAY_BITS;
         uint64_t now = keys[0] >> LE1_KEY_TIME_SHIFT, delay = trays[place].delay;
         const Le1Event *event = &trays[place];
-        for (size_t i = 0; i < G_N_ELEMENTS(event->banks) && event->banks[i] != LE1_NO_BANK; i++) {
+        for (size_t i = 0; i < 2 && !(event->banks[i] & LE1_NO_BANK); i++) {
             uint32_t waited = le1_bank_serve(&timer->free[event->banks[i] & mask], now);
             timer->conflicts[context] += waited;
             late = MAX(late, waited);
