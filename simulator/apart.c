@@ -5,7 +5,6 @@
 // memory is put back and the run starts again in timing order.
 #include "simulator/fast/sharing.h"
 #include "simulator/fault.h"
-#include "simulator/ordered.h"
 #include "simulator/timing/piece.h"
 #include "simulator/timing/timer.h"
 
@@ -52,7 +51,7 @@ static bool advance(Machine *machine, uint32_t number, Le1Piece *piece) {
     if (machine->sharing) {
         // Only timing order can tell whose fault comes first, or when a halting bundle's requests
         // stop counting.
-        machine->needs_order = faults || (!context->thread.block && trace->last->ends_in_access) ||
+        machine->needs_order = faults || le1_halts_in_access(trace->last) ||
                                !le1_sharing_note(machine->sharing, machine->code, trace, number);
         if (machine->needs_order)
             return false;
@@ -123,7 +122,7 @@ bool le1_run_fast(Le1Code *code, const Le1Run *run, Le1Counters *contexts, GErro
     uint32_t count = run->machine.contexts;
     g_assert(run->machine.width == code->width);
     if (run->communicates && count > 1)
-        return le1_run_ordered(code, run, contexts, error);
+        return le1_run_ordered(code, run, contexts, NULL, error);
 
     g_autofree Context *states = g_new0(Context, count);
     Machine machine = {
@@ -148,5 +147,5 @@ bool le1_run_fast(Le1Code *code, const Le1Run *run, Le1Counters *contexts, GErro
     if (!machine.needs_order)
         return done;
     memcpy(run->dram, first_dram, run->dram_bytes);
-    return le1_run_ordered(code, run, contexts, error);
+    return le1_run_ordered(code, run, contexts, NULL, error);
 }

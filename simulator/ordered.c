@@ -1,10 +1,9 @@
+// The fast engine's road for contexts that communicate, and for profiles.
+//
 // Memory is sequentially consistent, so only accesses need an order. The context whose access is
 // earliest takes a *turn*: it issues that bundle, and runs on up to its next access.
-#include "simulator/ordered.h"
-
-#include "simulator/fast/code.h"
+#include "simulator/fast/profile.h"
 #include "simulator/fault.h"
-#include "simulator/timing/event.h"
 
 // Tallies move into counters long before they could overflow.
 enum { CYCLES_BETWEEN_REVIEWS = 1 << 14 };
@@ -20,8 +19,8 @@ typedef struct {
     uint64_t review_at, cycles;
     uint32_t number, group;
     Le1Counters *counters;
-    uint32_t lates[LE1_MAX_SYLLABLES]; // of its last requests
-    uint32_t outliving; // how many of those belong to the halting bundle
+    const Le1Exit *last;                                             // at its last review
+    uint32_t addresses[LE1_MAX_SYLLABLES], lates[LE1_MAX_SYLLABLES]; // of its last requests
     Le1Thread thread;
 } Context;
 
@@ -30,6 +29,7 @@ typedef struct {
     const Le1Run *run;
     uint32_t bank_mask, refill;
     Le1Guard guard;
+    Le1Profiler *profiler; // or NULL
     Context *contexts;
     uint64_t free[LE1_MAX_BANKS];
     GError **error;
@@ -40,33 +40,28 @@ static bool fail(Machine *machine, const Context *context, Le1Fault fault) {
                             machine->error);
 }
 
-// Checks and times the access that began a block at `*now`, and adds the wait to that.
-static inline bool arbitrate(Machine *machine, Context *context, const Le1Exit *exit,
-                             const uint32_t *addresses, uint64_t *now) {
+// Checks and times the access that began a block at cycle `now`.
+G_ALWAYS_INLINE static inline bool arbitrate(Machine *machine, Context *context,
+                                             const Le1Exit *exit, uint64_t now, Le1Waits *waits) {
     const Le1Block *block = exit->block;
-    uint32_t late = 0, conflicts = 0, i = 0;
-    do {
+    uint32_t late = 0, conflicts = 0;
+    for (uint32_t i = 0; i < exit->tally.memory_ops; i++) {
+        uint32_t address = context->addresses[i];
         Le1Fault fault;
-        if (!le1_guard_allows(&machine->guard, context->number, &block->sites[i], addresses[i], &fault))
+        if (!le1_guard_allows(&machine->guard, context->number, &block->sites[i], address, &fault))
             return fail(machine, context, fault);
-        uint32_t waited = le1_bank_serve(&machine->free[addresses[i] / 4 & machine->bank_mask], *now);
-        context->lates[i] = waited;
-        conflicts += waited;
-        late = MAX(late, waited);
-    } while (++i < exit->tally.memory_ops);
-    if (late == 0)
-        return true;
-    if (G_UNLIKELY(exit->kind == LE1_EXIT_HALT && exit->ends_in_access)) {
-        context->outliving = i;
-        return true;
+        context->lates[i] = le1_bank_serve(&machine->free[address / 4 & machine->bank_mask], now);
+        conflicts += context->lates[i];
+        late = MAX(late, context->lates[i]);
     }
-    Le1Event event = block->events[exit->tally.events - 1];
-    le1_event_leave(&event, exit, machine->refill, le1_record_fetch(exit->record));
-    uint32_t stalls = le1_event_stalls(event, late);
-    context->waits.conflicts += conflicts;
-    context->waits.stalls += stalls;
-    context->waits.hidden += event.hidden;
-    *now += stalls - event.hidden;
+    if (late > 0 && !le1_halts_in_access(exit)) {
+        Le1Event event = block->events[exit->tally.events - 1];
+        le1_event_leave(&event, exit, machine->refill, le1_record_fetch(exit->record));
+        *waits = (Le1Waits){le1_event_stalls(event, late), event.hidden, conflicts};
+        context->waits.stalls += waits->stalls;
+        context->waits.hidden += waits->hidden;
+        context->waits.conflicts += waits->conflicts;
+    }
     return true;
 }
 
@@ -78,6 +73,7 @@ static bool review(Machine *machine, Context *context, const Le1Exit *exit, uint
     if (now > limits->max_cycles)
         return fail(machine, context, (Le1Fault){.kind = LE1_FAULT_TOO_LONG, .pc = exit->from});
     context->cycles = now;
+    context->last = exit;
     context->review_at = now + CYCLES_BETWEEN_REVIEWS;
     le1_tally_count(&context->tally, machine->refill, context->counters);
     context->tally = (Le1Tally){0};
@@ -85,7 +81,8 @@ static bool review(Machine *machine, Context *context, const Le1Exit *exit, uint
 }
 
 // `keys` are sorted, and end with one that is later than any.
-static bool take_turns(Machine *machine, uint64_t *keys) {
+G_ALWAYS_INLINE static inline bool take_turns(Machine *machine, uint64_t *keys,
+                                              Le1Profiler *profiler) {
     Le1Code *code = machine->code;
     const Le1Block *entry =
         machine->run->layout ? le1_code_block(code, machine->run->group_entry, true) : NULL;
@@ -96,14 +93,20 @@ static bool take_turns(Machine *machine, uint64_t *keys) {
         do {
             if (G_UNLIKELY(block == entry))
                 context->group = context->thread.slots[LE1_GROUP_REGISTER];
-            uint32_t addresses[LE1_MAX_SYLLABLES];
-            const Le1Exit *exit = le1_run_block(code, &context->thread, &block, addresses);
-            if (exit->tally.memory_ops > 0 && !arbitrate(machine, context, exit, addresses, &now))
+            const Le1Exit *exit = le1_run_block(code, &context->thread, &block, context->addresses);
+            Le1Waits waits = {0};
+            if (!arbitrate(machine, context, exit, now, &waits))
                 return false;
+            if (profiler) {
+                le1_profiler_exit(profiler, exit, block, &waits);
+                if (!le1_halts_in_access(exit))
+                    le1_profiler_requests(profiler, exit, context->addresses, context->lates);
+            }
             uint32_t fetch = le1_record_fetch(exit->record);
             le1_tally_add(&context->tally, &exit->tally);
             context->fetches += fetch;
-            now += exit->cycles + exit->tally.transfers * machine->refill + fetch;
+            now += exit->cycles + exit->tally.transfers * machine->refill + fetch + waits.stalls -
+                   waits.hidden;
             if (G_UNLIKELY(!block || now >= context->review_at)) {
                 if (!review(machine, context, exit, now))
                     return false;
@@ -120,15 +123,24 @@ static bool take_turns(Machine *machine, uint64_t *keys) {
     return true;
 }
 
+// A halting bundle's requests go on counting conflicts, but only until the run's `end`.
+static void count_last_requests(Machine *machine, Context *context, uint64_t end) {
+    for (uint32_t i = 0; i < context->last->tally.memory_ops; i++) {
+        context->lates[i] = MIN(context->lates[i], end - context->cycles + 1);
+        context->waits.conflicts += context->lates[i];
+    }
+    if (machine->profiler)
+        le1_profiler_requests(machine->profiler, context->last, context->addresses, context->lates);
+}
+
 static void finish_counters(Machine *machine) {
     Context *first = machine->contexts, *last = first + machine->run->machine.contexts - 1;
     uint64_t end = 0;
     for (const Context *context = first; context <= last; context++)
         end = MAX(end, context->cycles);
     for (Context *context = first; context <= last; context++) {
-        // A halting bundle's requests go on waiting, but only until the run ends.
-        for (uint32_t i = 0; i < context->outliving; i++)
-            context->waits.conflicts += MIN(context->lates[i], end - context->cycles + 1);
+        if (le1_halts_in_access(context->last))
+            count_last_requests(machine, context, end);
         context->counters->fetch_stalls += context->fetches;
         context->counters->context_cycles += context->fetches;
         le1_waits_count(&context->waits, context->counters);
@@ -136,13 +148,15 @@ static void finish_counters(Machine *machine) {
     }
 }
 
-bool le1_run_ordered(Le1Code *code, const Le1Run *run, Le1Counters *contexts, GError **error) {
+bool le1_run_ordered(Le1Code *code, const Le1Run *run, Le1Counters *contexts, Le1Profile *profile,
+                     GError **error) {
     uint32_t count = run->machine.contexts;
     g_autofree Context *states = g_new(Context, count);
     Machine machine = {.code = code,
                        .run = run,
                        .bank_mask = run->machine.banks - 1,
                        .refill = run->machine.refill,
+                       .profiler = profile ? le1_profiler_new(code, &run->machine, profile) : NULL,
                        .contexts = states,
                        .error = error};
     le1_guard_init(&machine.guard, run->dram_bytes, run->stack_bytes, run->layout);
@@ -156,9 +170,11 @@ bool le1_run_ordered(Le1Code *code, const Le1Run *run, Le1Counters *contexts, GE
         keys[i] = start << KEY_TIME_SHIFT | i;
     }
     keys[count] = NO_KEY;
-    bool done = take_turns(&machine, keys);
+    bool done =
+        profile ? take_turns(&machine, keys, machine.profiler) : take_turns(&machine, keys, NULL);
     if (done)
         finish_counters(&machine);
+    g_clear_pointer(&machine.profiler, le1_profiler_finish);
     le1_guard_clear(&machine.guard);
     return done;
 }

@@ -57,7 +57,7 @@ typedef struct {
     bool communicates; // only a hint: contexts are known to share data, so do not try them apart
 } Le1Run;
 
-// Where the cycles of plain runs went. Runs add to it; the caller provides zeroed arrays.
+// Where the cycles of runs went. Runs add to it; the caller provides zeroed arrays.
 typedef struct {
     // One for each word of code. A syllable's own word gets its operation and bank conflicts; a
     // bundle's first word the rest, with the stalls to fetch it and those that it caused. `cycles`
@@ -85,6 +85,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Le1Code, le1_code_free)
 
 // Fills one Le1Counters for each context.
 bool le1_run_fast(Le1Code *code, const Le1Run *run, Le1Counters *contexts, GError **error);
+
+// The same, always in timing order. That is slower, but can fill a `profile`, which may be NULL.
+bool le1_run_ordered(Le1Code *code, const Le1Run *run, Le1Counters *contexts, Le1Profile *profile,
+                     GError **error);
 
 // One launch of an image that does not synchronize.
 typedef struct {

@@ -91,7 +91,7 @@ static Le1Exit *add_exit(Builder *builder, Le1Op test, uint8_t slot, Le1ExitKind
                     .tally = builder->tally,
                     .cycles = builder->tally.bundles + builder->tally.fetch_stalls,
                     .last_access = builder->last_access,
-.from = builder->bundle->pc,
+                    .from = builder->bundle->pc,
                     .ends_in_access = builder->bundle->units[LE1_UNIT_MEMORY] > 0};
     g_array_append_val(builder->steps, step);
     g_array_append_val(builder->exits, exit);
@@ -249,7 +249,7 @@ Le1Block *le1_block_new(const uint32_t *words, uint32_t word_count, uint32_t wid
                        .steps = g_array_new(false, false, sizeof(Le1Step)),
                        .exits = g_array_new(false, false, sizeof(Le1Exit)),
                        .events = g_array_new(false, false, sizeof(Le1Event)),
-.event_firsts = g_array_new(false, false, sizeof(uint16_t)),
+                       .event_firsts = g_array_new(false, false, sizeof(uint16_t)),
                        .sites = g_array_new(false, false, sizeof(Le1Site))};
     add_bundles(&builder, words, word_count, width);
     block->step_count = builder.steps->len;
@@ -257,7 +257,7 @@ Le1Block *le1_block_new(const uint32_t *words, uint32_t word_count, uint32_t wid
     block->steps = (Le1Step *)g_array_free(builder.steps, false);
     block->exits = (Le1Exit *)g_array_free(builder.exits, false);
     block->events = (Le1Event *)g_array_free(builder.events, false);
-block->event_firsts = (uint16_t *)g_array_free(builder.event_firsts, false);
+    block->event_firsts = (uint16_t *)g_array_free(builder.event_firsts, false);
     block->sites = (Le1Site *)g_array_free(builder.sites, false);
     return block;
 }
@@ -266,7 +266,7 @@ void le1_block_free(Le1Block *block) {
     g_free(block->steps);
     g_free(block->exits);
     g_free(block->events);
-g_free(block->event_firsts);
+    g_free(block->event_firsts);
     g_free(block->sites);
     g_free(block);
 }

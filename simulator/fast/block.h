@@ -80,10 +80,10 @@ typedef struct {
     Le1Tally tally;   // of the bundles up to here; the first one's fetch is not in it
     Le1Block *block;
     Le1ExitKind kind;
-    uint32_t cycles;     // from the first bundle's issue to the end of the last one's
+    uint32_t cycles;      // from the first bundle's issue to the end of the last one's
     uint32_t last_access; // when that issues, in the same cycles
-    uint32_t from, to;   // the last bundle's address, and a direct exit's target
-    bool ends_in_access; // the last bundle has requests
+    uint32_t from, to;    // the last bundle's address, and a direct exit's target
+    bool ends_in_access;  // the last bundle has requests
     Le1Fault fault;
 } Le1Exit;
 
@@ -104,9 +104,14 @@ struct Le1Block {
     Le1Event *events;       // with bank 0 for every request, and as if no exit were taken
     uint16_t *event_firsts; // each event's first request
     uint32_t first_access;  // when that issues, in cycles after the first bundle
-    Le1Site *sites; // one for each request
+    Le1Site *sites;         // one for each request
     uint32_t step_count, exit_count;
 };
+
+// The requests of such a bundle may outlast the run.
+static inline bool le1_halts_in_access(const Le1Exit *exit) {
+    return exit->kind == LE1_EXIT_HALT && exit->ends_in_access;
+}
 
 // Corrects the last event on the way to `exit`, after which comes a fetch of `fetch` lines.
 static inline void le1_event_leave(Le1Event *event, const Le1Exit *exit, uint32_t refill,

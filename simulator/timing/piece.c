@@ -120,7 +120,7 @@ Le1Waits le1_piece_time_alone(const Le1Code *code, const Le1Piece *piece, uint32
     Le1Event events[LE1_MAX_PIECE_EVENTS];
     uint32_t count = le1_piece_expand(code, piece, refill, events);
     const Le1Exit *last = le1_record_exit(code, piece->records[piece->record_count - 1]);
-    bool halts = last->kind == LE1_EXIT_HALT && last->ends_in_access;
+    bool halts = le1_halts_in_access(last);
     return halts || code->most_requests > 2 ? time_accesses(events, count, banks, halts)
                                             : time_pairs(events, count, banks);
 }

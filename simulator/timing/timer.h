@@ -26,7 +26,7 @@ typedef struct {
     void *source;
     uint32_t running;
     uint64_t keys[LE1_MAX_CONTEXTS]; // sorted; LE1_NO_KEY after those that are running
-    uint64_t free[LE1_MAX_BANKS];  // the cycle from which each bank is free
+    uint64_t free[LE1_MAX_BANKS];    // the cycle from which each bank is free
     uint32_t late;                   // of an access that continues
     Le1Event *trays;
     // Results for each context. Only sums over the contexts are right after le1_timers_run().

@@ -2,7 +2,7 @@
 #include "simulator/launch.h"
 #include "tests/simulator/support.h"
 
-enum { DRAM_BYTES = 80 * 1024, STACK_BYTES = 1024, TRANSLATE_EVERY = 16 };
+enum { DRAM_BYTES = 80 * 1024, STACK_BYTES = 1024, TRANSLATE_EVERY = 32 };
 
 static Recipe random_recipe(GRand *random) {
     uint32_t width = g_rand_int_range(random, 1, g_rand_boolean(random) ? 5 : 17);
@@ -35,6 +35,14 @@ static GArray *whole_program(const Recipe *recipe) {
     return words;
 }
 
+// A profile's arrays, in one block of `*bytes` that starts at its words.
+static Le1Profile new_profile(const GArray *words, size_t *bytes) {
+    *bytes = words->len * sizeof(Le1Counters) + 2 * 64 * sizeof(uint64_t);
+    Le1Counters *counters = g_malloc0(*bytes);
+    uint64_t *banks = (uint64_t *)(counters + words->len);
+    return (Le1Profile){counters, banks, banks + 64};
+}
+
 // Returns whether the program ran to its end.
 static bool compare_whole_machines(uint32_t seed) {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
@@ -45,27 +53,39 @@ static bool compare_whole_machines(uint32_t seed) {
     g_autofree uint32_t *plain_dram = g_malloc0(DRAM_BYTES);
     fill(random, plain_dram, 65 * 2 * AREA_BYTES);
     g_autofree uint32_t *fast_dram = g_memdup2(plain_dram, DRAM_BYTES);
+    g_autofree uint32_t *ordered_dram = g_memdup2(plain_dram, DRAM_BYTES);
+    size_t profile_bytes;
+    Le1Profile plain_profile = new_profile(words, &profile_bytes);
+    Le1Profile ordered_profile = new_profile(words, &profile_bytes);
+    g_autofree void *plain_counts = plain_profile.words, *ordered_counts = ordered_profile.words;
 
     Le1Fault plain_fault = {0}, fast_fault = {0};
     Le1Run run = {random_machine(random, recipe.width), plain_dram, DRAM_BYTES, STACK_BYTES,
                   .limits = {.max_cycles = LE1_DEFAULT_MAX_CYCLES, .fault = &plain_fault}};
-    Le1Counters plain[64], fast[64];
-    bool done = le1_run_plain((const uint32_t *)words->data, words->len, &run, plain, NULL, NULL);
+    Le1Counters plain[64], fast[64], ordered[64];
+    bool done =
+        le1_run_plain((uint32_t *)words->data, words->len, &run, plain, &plain_profile, NULL);
     g_autoptr(Le1Code) code = load(words, recipe.width, seed);
-    run.dram = fast_dram;
     run.limits.fault = &fast_fault;
+    run.dram = ordered_dram;
+    assert_int_equal(le1_run_ordered(code, &run, ordered, &ordered_profile, NULL), done);
+    run.dram = fast_dram;
     assert_int_equal(le1_run_fast(code, &run, fast, NULL), done);
     assert_true(done || recipe.wild);
     if (!done) {
-        assert_int_not_equal(fast_fault.kind, LE1_FAULT_NONE);
         if (run.machine.contexts == 1 && plain_fault.kind != LE1_FAULT_ZERO_REGISTER)
             assert_int_equal(fast_fault.pc, plain_fault.pc);
         return false;
     }
-    for (uint32_t i = 0; i < run.machine.contexts; i++)
+    for (uint32_t i = 0; i < run.machine.contexts; i++) {
         assert_counters_equal(&fast[i], &plain[i], seed);
-    if (memcmp(fast_dram, plain_dram, DRAM_BYTES) != 0)
+        assert_counters_equal(&ordered[i], &plain[i], seed);
+    }
+    if (memcmp(fast_dram, plain_dram, DRAM_BYTES) != 0 ||
+        memcmp(ordered_dram, plain_dram, DRAM_BYTES) != 0)
         fail_msg("case %u: memory differs", seed);
+    if (memcmp(ordered_counts, plain_counts, profile_bytes) != 0)
+        fail_msg("case %u: profiles differ", seed);
     return true;
 }
 

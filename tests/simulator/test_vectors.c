@@ -1,5 +1,4 @@
 // Both engines against what the original simulator reported: see vectors/README.md.
-#include "simulator/ordered.h"
 #include "tests/simulator/support.h"
 
 #include <zlib.h>
@@ -29,7 +28,7 @@ static void run_on(Road road, const uint32_t *words, uint32_t count, const Le1Ru
         le1_code_new(words, count, run->machine.width,
                      road == TRANSLATED ? LE1_TRANSLATE_ALWAYS : LE1_TRANSLATE_NEVER);
     if (road == PLAIN     ? !le1_run_plain(words, count, run, contexts, NULL, &error)
-        : road == ORDERED ? !le1_run_ordered(code, run, contexts, &error)
+        : road == ORDERED ? !le1_run_ordered(code, run, contexts, NULL, &error)
                           : !le1_run_fast(code, run, contexts, &error))
         fail_msg("%s", error->message);
 }
