@@ -21,6 +21,9 @@ GPtrArray *le1_options_sources(const Le1Options *options, Le1Store *store, GErro
 Le1Workload *le1_options_workload(const Le1Options *options, char **name, char **kernel,
                                   GError **error);
 
+// Adds a Le1Size for each item of --size.
+bool le1_options_sizes(const Le1Options *options, GArray *sizes, GError **error);
+
 // The axes' lists.
 Le1Space *le1_options_space(const Le1Options *options, GError **error);
 

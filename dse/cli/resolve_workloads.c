@@ -37,12 +37,6 @@ static void add_source(GPtrArray *sources, Le1Source *source) {
     g_ptr_array_add(sources, source);
 }
 
-typedef struct {
-    const Le1Benchmark *benchmark; // NULL for all that have no size of their own
-    uint32_t size;
-    bool used;
-} Size;
-
 static bool fail_unknown_workload(const char *name, char **stored, GError **error) {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (const Le1Benchmark *benchmark = le1_benchmarks; benchmark->name; benchmark++)
@@ -55,10 +49,10 @@ static bool fail_unknown_workload(const char *name, char **stored, GError **erro
     return le1_fail_unknown(error, "benchmark", name, (const char *const *)names);
 }
 
-static bool read_sizes(const Le1Options *options, GArray *sizes, GError **error) {
+bool le1_options_sizes(const Le1Options *options, GArray *sizes, GError **error) {
     g_auto(GStrv) items = le1_option_list(options, "size");
     for (char **item = items; *item; item++) {
-        Size size = {0};
+        Le1Size size = {0};
         char *number = strchr(*item, '=');
         if (number) {
             *number++ = '\0';
@@ -81,7 +75,7 @@ static bool add_sizes(GPtrArray *sources, const Le1Benchmark *benchmark, GArray 
                       const Le1Benchmark *named) {
     bool added = false;
     for (unsigned i = 0; i < sizes->len; i++) {
-        Size *size = &g_array_index(sizes, Size, i);
+        Le1Size *size = &g_array_index(sizes, Le1Size, i);
         if (size->benchmark == named) {
             add_source(sources, le1_source_benchmark(benchmark, size->size));
             added = size->used = true;
@@ -123,8 +117,8 @@ static void split_kernel(char *name, Le1Store *store, char **kernel) {
 
 static bool add_benches(const Le1Options *options, Le1Store *store, GPtrArray *sources,
                         char **kernel, GError **error) {
-    g_autoptr(GArray) sizes = g_array_new(false, false, sizeof(Size));
-    if (!read_sizes(options, sizes, error))
+    g_autoptr(GArray) sizes = g_array_new(false, false, sizeof(Le1Size));
+    if (!le1_options_sizes(options, sizes, error))
         return le1_option_blame(options, "size", error);
     g_auto(GStrv) names = le1_option_list(options, "bench");
     if (kernel && names[0])
@@ -139,7 +133,7 @@ static bool add_benches(const Le1Options *options, Le1Store *store, GPtrArray *s
         }
     }
     for (unsigned i = 0; i < sizes->len; i++) {
-        const Size *size = &g_array_index(sizes, Size, i);
+        const Le1Size *size = &g_array_index(sizes, Le1Size, i);
         if (!size->used) {
             le1_fail(error, LE1_ERROR_INPUT,
                      "%u applies to no built-in benchmark that --bench names", size->size);

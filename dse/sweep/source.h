@@ -20,6 +20,13 @@ const Le1Benchmark *le1_benchmark_find(const char *name);
 // Whether a word of --bench stands for this workload: its name, "all", or for some "thesis".
 bool le1_bench_is_named(const char *bench, const char *word);
 
+// An item of --size.
+typedef struct {
+    const Le1Benchmark *benchmark; // NULL for all that have no size of their own
+    uint32_t size;
+    bool used;
+} Le1Size;
+
 // A source is used in three steps. Looking it up and fetching it use the store; loading it does
 // not, so any thread may.
 typedef struct {
