@@ -1,6 +1,7 @@
 // OpenCL C: the primitives that the runtime is built on, which the front end resolves.
 #pragma once
 
+#include "compiler/runtime/primitives.h"
 #include "machine/abi.h"
 
 #define PURE __attribute__((const))
@@ -23,41 +24,14 @@ PURE __attribute__((nomerge)) uint __le1_local_size(uint dimension);
 PURE uint __le1_dimensions(void);
 PURE uint __le1_has_offset(void);
 
-// __le1_op_MNEMONIC is that ARITH operation of machine/operations.h. LLVM cannot see through one,
+// __le1_op_MNEMONIC is that binary operation of machine/operations.h. LLVM cannot see through one,
 // so it cannot trade it for something that is longer here.
-#define OPERATION(mnemonic)                                                                        \
+#define OPERATION(NAME, mnemonic)                                                                  \
     PURE uint __le1_op_##mnemonic(uint a, uint b);                                                 \
     INLINE uint op_##mnemonic(uint a, uint b) {                                                    \
         return __le1_op_##mnemonic(a, b);                                                          \
     }
-OPERATION(add)
-OPERATION(sub)
-OPERATION(and)
-OPERATION(andc)
-OPERATION(or)
-OPERATION(xor)
-OPERATION(max)
-OPERATION(maxu)
-OPERATION(min)
-OPERATION(minu)
-OPERATION(sh1add)
-OPERATION(sh2add)
-OPERATION(sh3add)
-OPERATION(sh4add)
-OPERATION(shl)
-OPERATION(shr)
-OPERATION(shru)
-OPERATION(mpyll)
-OPERATION(mpyllu)
-OPERATION(mpylh)
-OPERATION(mpylhu)
-OPERATION(mpyhh)
-OPERATION(mpyhhu)
-OPERATION(mpyl)
-OPERATION(mpylu)
-OPERATION(mpyh)
-OPERATION(mpyhu)
-OPERATION(mpyhs)
+LE1_PRIMITIVES(OPERATION)
 #undef OPERATION
 
 INLINE uint launch_word(uint address) {

@@ -2,6 +2,9 @@
 set(runtime ${CMAKE_CURRENT_LIST_DIR})
 set(bitcode ${CMAKE_CURRENT_BINARY_DIR}/runtime)
 file(GLOB runtime_headers CONFIGURE_DEPENDS ${runtime}/*.h ${runtime}/*/*.h)
+set(LE1_RUNTIME_FLAGS -cl-std=CL1.2 -O2 -fno-vectorize -fno-slp-vectorize -fno-unroll-loops
+    -ffp-contract=off -fno-strict-aliasing -Wall -Wextra -Wno-bitwise-instead-of-logical -Werror
+    -I${PROJECT_SOURCE_DIR} CACHE INTERNAL "How Clang compiles the device's runtime")
 
 foreach(module builtins helpers)
   file(MAKE_DIRECTORY ${bitcode}/${module})
@@ -11,9 +14,7 @@ foreach(module builtins helpers)
     get_filename_component(name ${source} NAME_WE)
     set(part ${bitcode}/${module}/${name}.bc)
     add_custom_command(OUTPUT ${part}
-      COMMAND ${LE1_CLANG} -target nvptx-- -cl-std=CL1.2 -O2 -fno-vectorize -fno-slp-vectorize
-              -fno-unroll-loops -ffp-contract=off -fno-strict-aliasing -Wall -Wextra -Werror
-              -I${PROJECT_SOURCE_DIR} -emit-llvm -c ${source} -o ${part}
+      COMMAND ${LE1_CLANG} -target nvptx-- ${LE1_RUNTIME_FLAGS} -emit-llvm -c ${source} -o ${part}
       DEPENDS ${source} ${runtime_headers} ${PROJECT_SOURCE_DIR}/machine/abi.h VERBATIM)
     list(APPEND parts ${part})
   endforeach()

@@ -1,0 +1,150 @@
+// Single precision. Each arithmetic operation is one path without branches, which work-items can
+// share bundles on, and then a test that sends rare operands to the general routine.
+//
+// Every operation counts here. op_ functions stand where LLVM would otherwise choose a longer form.
+#define WIDTH 32
+#include "compiler/runtime/helpers/arithmetic.h"
+#include "compiler/runtime/helpers/conversions.h"
+
+static COLD PURE uint add_rarely(uint a, uint b) {
+    return add_any(a, b);
+}
+
+static COLD PURE uint multiply_rarely(uint a, uint b) {
+    return multiply_any(a, b);
+}
+
+static COLD PURE uint divide_rarely(uint a, uint b) {
+    return divide_any(a, b);
+}
+
+// Twice the magnitude, moved so that it wraps to zero at `exponent`: one compare tests a range.
+INLINE uint above_exponent(uint a, uint exponent) {
+    return op_sh1add(a, -(exponent << 24));
+}
+
+// The larger operand's exponent must be from 30 to 253. A zero or subnormal partner is then too
+// small to matter, even with the leading one that it is given, and the result is normal.
+INLINE bool is_rare_addend(uint large, uint valid) {
+    return op_and(above_exponent(large, 254), valid) < 32u << 24;
+}
+
+// Covers +0 plus a zero, and the cancellation of up to six bits.
+INLINE uint add(uint a, uint b, bool subtracts) {
+    uint signed_b = subtracts ? b ^ SIGN : b;
+    uint large = magnitude(a) >= magnitude(b) ? a : signed_b;
+    uint small = op_minu(magnitude(a), magnitude(b));
+    uint head = op_shru(large, 23); // the sign and the exponent
+    uint distance = op_minu((head & 255) - (small >> 23), 31);
+
+    // Seven guard bits. The shift rounds down, also in a subtraction, so what it loses is positive.
+    int scale = ((int)(a ^ b) < 0) != subtracts ? -128 : 128;
+    uint addend = op_mpyl((small & FRACTION) | IMPLICIT, scale);
+    uint aligned = op_shr(addend, distance);
+    uint lost = addend ^ op_shl(aligned, distance);
+    uint sum = op_sh4add(op_sh3add(large & FRACTION, IMPLICIT << 3), aligned);
+
+    Normal x = normalize_byte((Normal){sum, 0});
+    uint is_nonzero = op_orl(a, magnitude(b));
+    uint result = op_mpyl(((head - x.shift) << 23) + round_off(x.bits, 8, lost), is_nonzero);
+    if (RARELY(op_andl(is_rare_addend(large, (int)x.bits >> 31), is_nonzero)))
+        result = add_rarely(a, signed_b);
+    return result;
+}
+
+EXPANDS uint __le1_f32_add(uint a, uint b) {
+    return add(a, b, false);
+}
+
+EXPANDS uint __le1_f32_sub(uint a, uint b) {
+    return add(a, b, true);
+}
+
+// Adds to the larger operand's fraction, where each unit past the next power of two counts half.
+EXPANDS uint __le1_f32_add_positive(uint a, uint b) {
+    uint large = op_maxu(a, b), small = op_minu(a, b);
+    uint distance = op_minu((large >> 23) - (small >> 23), 31);
+    uint addend = op_sh4add(small & FRACTION, op_minu(large, IMPLICIT << 4));
+    uint aligned = op_shru(addend, distance);
+    uint lost = addend ^ op_shl(aligned, distance);
+    uint sum = op_sh4add(large & FRACTION, aligned);
+    uint fraction = sum + op_minu(sum, IMPLICIT << 4);
+    uint result = (large & ~FRACTION) + round_off(fraction, 5, lost);
+    if (RARELY(op_andl(large - (30 << 23) >= (254 - 30) << 23, large)))
+        result = add_rarely(a, b);
+    return result;
+}
+
+// With fractions f and g, a product's bits are the sum of the factors' bits, less the bias, plus
+// the lesser of fg and (1 - f)(1 - g) / 2. This gives that term with eight guard bits, from
+// `carried`, the high half of the product of the low halves.
+INLINE uint product_term(uint f, uint g, uint carried) {
+    uint fg = op_mpyhu(f, g) + op_mpylhu(g, f) + carried;
+    return fg + op_min(fg, (IMPLICIT << 7) - op_mpyl(f + g, 128));
+}
+
+// Takes twice the magnitudes. Factors of 0, or from 2^-61 to 2^63, have a product of 0 or a normal.
+INLINE bool is_rare_factor(uint small, uint large) {
+    return op_maxu(-small, large) > 190u << 24;
+}
+
+EXPANDS uint __le1_f32_mul(uint a, uint b) {
+    uint low = op_mpyllu(a, b), both = op_add(a, b);
+    uint term = product_term(a & FRACTION, b & FRACTION, low >> 16) + 0x80;
+    uint is_tie = op_norl(term & 0xff, low & 0xffff);
+    uint rounded = op_andc(is_tie, op_add(both - ONE, term >> 8));
+    uint small = op_minu(a << 1, b << 1);
+    uint result = small ? rounded : both & SIGN;
+    if (RARELY(is_rare_factor(small, op_maxu(a << 1, b << 1))))
+        result = multiply_rarely(a, b);
+    return result;
+}
+
+// An odd square ends in 001, so ties always round down.
+EXPANDS uint __le1_f32_square(uint a) {
+    uint term = product_term(a & FRACTION, a & FRACTION, (op_mpyllu(a, a) + 0xffff) >> 16);
+    uint result = op_max(op_sh1add(a, -ONE), 0) + ((term + 0x7f) >> 8);
+    if (RARELY(is_rare_factor(a << 1, a << 1)))
+        result = multiply_rarely(a, a);
+    return result;
+}
+
+// Two digits, of 15 and 9 bits, from one reciprocal; the exact rest then decides the rounding. No
+// quotient lies halfway between two floats.
+EXPANDS uint __le1_f32_div(uint a, uint b) {
+    uint x = significand_of(a), y = significand_of(b);
+    x = op_shru(x, x >= y);
+    uint inverse = reciprocal(y), divisor = op_shru(y, 3);
+    uint high = op_mpyhhu(x, inverse);
+    uint rest = (x << 12) - op_mpyhu(divisor, high);
+    uint low = (op_mpyhhu(rest, inverse) + (1 << 18)) >> 19;
+    int excess = (rest << 9) - op_mpylu(divisor, low);
+
+    // Subtracting the bits borrows from the exponent just when the dividend's fraction is less.
+    uint head = ((a - b) & ~FRACTION) + (ONE - IMPLICIT);
+    uint quotient = op_add(op_add(head, op_mpyhu(512, high)), low) + (excess > (int)(divisor >> 1));
+    uint range = above_exponent(a, 65);
+    bool is_zero = range == -(65u << 24);
+    uint result = is_zero ? (a ^ b) & SIGN : quotient;
+    if (RARELY(op_maxu(is_zero ? 0 : range, above_exponent(b, 65)) >= 125u << 24))
+        result = divide_rarely(a, b);
+    return result;
+}
+
+INLINE uint root(Unpacked x) {
+    x = halve_exponent(x);
+    return (x.exponent - 1) * IMPLICIT +
+           nearest_root(x.significand, reciprocal_root(x.significand));
+}
+
+static COLD PURE uint root_rarely(uint a) {
+    return a - 1 >= INFINITE - 1 ? special_root(a) : root(unpack(a));
+}
+
+EXPANDS uint __le1_f32_sqrt(uint a) {
+    uint normal = root((Unpacked){a >> 23, significand_of(a)});
+    uint result = a ? normal : 0;
+    if (RARELY(op_andl(a - IMPLICIT >= INFINITE - IMPLICIT, a)))
+        result = root_rarely(a);
+    return result;
+}

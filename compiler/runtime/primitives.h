@@ -1,0 +1,12 @@
+// The binary operations of machine/operations.h that the runtime asks for by name.
+#pragma once
+
+// clang-format off
+#define LE1_PRIMITIVES(X)                                                                         \
+    X(ADD, add) X(AND, and) X(ANDC, andc) X(MAX, max)                                             \
+    X(MAXU, maxu) X(MIN, min) X(MINU, minu) X(SH1ADD, sh1add)                                     \
+    X(SH3ADD, sh3add) X(SH4ADD, sh4add) X(SHL, shl) X(SHR, shr)                                   \
+    X(SHRU, shru) X(MPYLLU, mpyllu) X(MPYLHU, mpylhu) X(MPYHHU, mpyhhu)                           \
+    X(MPYL, mpyl) X(MPYLU, mpylu) X(MPYHU, mpyhu) X(ANDL, andl)                                   \
+    X(ORL, orl) X(NORL, norl)
+// clang-format on
