@@ -8,5 +8,5 @@
     X(SH3ADD, sh3add) X(SH4ADD, sh4add) X(SHL, shl) X(SHR, shr)                                   \
     X(SHRU, shru) X(MPYLLU, mpyllu) X(MPYLHU, mpylhu) X(MPYHHU, mpyhhu)                           \
     X(MPYL, mpyl) X(MPYLU, mpylu) X(MPYHU, mpyhu) X(ANDL, andl)                                   \
-    X(ORL, orl) X(NORL, norl)
+    X(ORL, orl) X(NORL, norl) X(SUB, sub)
 // clang-format on

@@ -4,7 +4,8 @@ set(bitcode ${CMAKE_CURRENT_BINARY_DIR}/runtime)
 file(GLOB runtime_headers CONFIGURE_DEPENDS ${runtime}/*.h ${runtime}/*/*.h)
 set(LE1_RUNTIME_FLAGS -cl-std=CL1.2 -O2 -fno-vectorize -fno-slp-vectorize -fno-unroll-loops
     -ffp-contract=off -fno-strict-aliasing -Wall -Wextra -Wno-bitwise-instead-of-logical -Werror
-    -I${PROJECT_SOURCE_DIR} CACHE INTERNAL "How Clang compiles the device's runtime")
+    -mllvm -instcombine-code-sinking=0 -I${PROJECT_SOURCE_DIR}
+    CACHE INTERNAL "How Clang compiles the device's runtime")
 
 foreach(module builtins helpers)
   file(MAKE_DIRECTORY ${bitcode}/${module})

@@ -126,11 +126,6 @@ INLINE Bits special_root(Bits a) {
     return a == INFINITE || magnitude(a) == 0 ? a : NOT_A_NUMBER;
 }
 
-// The root's exponent, and a significand from a quarter up whose root is the root's.
-INLINE Unpacked halve_exponent(Unpacked x) {
-    return (Unpacked){(x.exponent + BIAS) >> 1, x.significand >> (x.exponent & 1)};
-}
-
 INLINE Wide wide_shift_sticky(Wide a, uint count) {
     if (count >= WIDTH)
         return (Wide){0, shift_sticky(a.high, count - WIDTH) | (a.low != 0)};

@@ -46,7 +46,7 @@ INLINE uint add(uint a, uint b, bool subtracts) {
 
     Normal x = normalize_byte((Normal){sum, 0});
     uint is_nonzero = op_orl(a, magnitude(b));
-    uint result = op_mpyl(((head - x.shift) << 23) + round_off(x.bits, 8, lost), is_nonzero);
+    uint result = op_mpyl((op_sub(head, x.shift) << 23) + round_off(x.bits, 8, lost), is_nonzero);
     if (RARELY(op_andl(is_rare_addend(large, (int)x.bits >> 31), is_nonzero)))
         result = add_rarely(a, signed_b);
     return result;
@@ -131,19 +131,22 @@ EXPANDS uint __le1_f32_div(uint a, uint b) {
     return result;
 }
 
-INLINE uint root(Unpacked x) {
-    x = halve_exponent(x);
-    return (x.exponent - 1) * IMPLICIT +
-           nearest_root(x.significand, reciprocal_root(x.significand));
+// Halving the bits halves the exponent; the root's leading one adds what is taken off here.
+INLINE uint normal_root(uint a) {
+    uint square = significand_of(a) >> (a >> 23 & 1);
+    uint head = op_and(op_add(a, ONE - 2 * IMPLICIT) >> 1, INFINITE);
+    return head + nearest_root(square, reciprocal_root(square));
 }
 
 static COLD PURE uint root_rarely(uint a) {
-    return a - 1 >= INFINITE - 1 ? special_root(a) : root(unpack(a));
+    if (a - 1 >= FRACTION)
+        return special_root(a);
+    // As an integer, a subnormal is 2^149 times its value.
+    return normal_root(from_word(2 * a)) - 75 * IMPLICIT;
 }
 
 EXPANDS uint __le1_f32_sqrt(uint a) {
-    uint normal = root((Unpacked){a >> 23, significand_of(a)});
-    uint result = a ? normal : 0;
+    uint normal = normal_root(a), result = a ? normal : 0;
     if (RARELY(op_andl(a - IMPLICIT >= INFINITE - IMPLICIT, a)))
         result = root_rarely(a);
     return result;

@@ -34,8 +34,8 @@ INLINE ulong extend_root(ulong square, ulong root, uint bits, uint inverse) {
 CALLED ulong __le1_f64_sqrt(ulong a) {
     if (RARELY(a - 1 >= INFINITE - 1))
         return special_root(a);
-    Unpacked x = halve_exponent(unpack(a));
-    ulong square = x.significand;
+    Unpacked x = unpack(a);
+    ulong square = x.significand >> (x.exponent & 1);
     uint inverse = reciprocal_root(top_word(square));
     ulong root = nearest_root(top_word(square), inverse) - 1;
     // Newton's step overshoots, unless its slope is too low.
@@ -45,7 +45,7 @@ CALLED ulong __le1_f64_sqrt(ulong a) {
     root = extend_root(square, root, 44, inverse);
     root += square_rest(square, root, 54) > 2 * root;
     // No root lies halfway between two doubles.
-    return (x.exponent - 1) * IMPLICIT + ((root + 1) >> 1);
+    return ((x.exponent + BIAS) / 2u - 1) * IMPLICIT + ((root + 1) >> 1);
 }
 
 CALLED ulong __le1_f32_to_f64(uint a) {
