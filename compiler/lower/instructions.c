@@ -212,7 +212,8 @@ static Words insert_member(Lowering *lowering, LLVMValueRef insert) {
 
 static Le1Op arithmetic_named(const char *mnemonic) {
     for (Le1Op op = 0; op < LE1_OP_COUNT; op++)
-        if (le1_operations[op].form == LE1_FORM_ARITH &&
+        if ((le1_operations[op].form == LE1_FORM_ARITH ||
+             le1_operations[op].form == LE1_FORM_COMPARE) &&
             g_str_equal(le1_operations[op].mnemonic, mnemonic))
             return op;
     return LE1_NOP;
