@@ -6,7 +6,7 @@
 
 typedef struct {
     Le1Sweep sweep;
-    GPtrArray *studies;
+    GPtrArray *subjects;
     int64_t started_us, simulating_us, shown_us;
     double share_at_start;
     bool on_terminal, line_shown;
@@ -16,7 +16,7 @@ typedef struct {
 // Opens the store and reads --jobs and --max-cycles. From here on Ctrl-C stops sweeps cleanly.
 bool le1_session_open(Le1Session *session, const Le1Options *options, GError **error);
 
-// Gives it a study, with no machines yet, for each workload that the options name.
+// Gives it a subject, with no machines yet, for each workload that the options name.
 bool le1_session_add_workloads(Le1Session *session, const Le1Options *options, GError **error);
 
 // Takes the progress line away, before other output.

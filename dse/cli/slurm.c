@@ -35,12 +35,12 @@ static bool merge_earlier(const Submission *submission, GError **error) {
     }
 }
 
-static bool write_task(const Submission *submission, unsigned task, const GPtrArray *studies,
+static bool write_task(const Submission *submission, unsigned task, const GPtrArray *subjects,
                        GError **error) {
     g_autofree char *database = shard_path(submission, task, "db");
     g_autofree char *path = shard_path(submission, task, "task");
     g_autoptr(Le1Store) shard = le1_store_open(database, LE1_STORE_ANY, error);
-    return shard && le1_task_write(path, studies, submission->store, shard, error);
+    return shard && le1_task_write(path, subjects, submission->store, shard, error);
 }
 
 // Submits a shell command, and gives its job's number. The user's options come after the defaults,
@@ -117,7 +117,7 @@ bool le1_slurm_submit(Le1Session *session, const Le1Options *options, unsigned c
     g_auto(Submission) submission = {options, session->sweep.store};
     if (!prepare(&submission, error) || !merge_earlier(&submission, error))
         return false;
-    g_autoptr(GPtrArray) batches = le1_sweep_plan(&session->sweep, session->studies, false, error);
+    g_autoptr(GPtrArray) batches = le1_sweep_plan(&session->sweep, session->subjects, false, error);
     le1_session_clear_line(session);
     *submitted = batches && batches->len > 0;
     if (!*submitted)
@@ -128,8 +128,8 @@ bool le1_slurm_submit(Le1Session *session, const Le1Options *options, unsigned c
         runs += ((Le1Batch *)batches->pdata[i])->machines->len;
     g_autofree unsigned *shards = le1_batches_deal(batches, tasks);
     for (unsigned shard = 0; shard < tasks; shard++) {
-        le1_batches_keep_shard(batches, shards, shard, session->studies);
-        if (!write_task(&submission, shard + 1, session->studies, error))
+        le1_batches_keep_shard(batches, shards, shard, session->subjects);
+        if (!write_task(&submission, shard + 1, session->subjects, error))
             return false;
     }
     g_autofree char *array = submit_array(&submission, tasks, error);

@@ -2,11 +2,11 @@
 // their machines. The task therefore needs none of the sweep's own options or input files.
 #pragma once
 
-#include "dse/sweep/study.h"
+#include "dse/sweep/subject.h"
 
-// Writes the studies that want any machine, and puts their versions in the task's `shard`.
-bool le1_task_write(const char *path, const GPtrArray *studies, Le1Store *from, Le1Store *shard,
+// Writes the subjects that want any machine, and puts their versions in the task's `shard`.
+bool le1_task_write(const char *path, const GPtrArray *subjects, Le1Store *from, Le1Store *shard,
                     GError **error);
 
-// Appends them to `studies`.
-bool le1_task_read(const char *path, Le1Store *shard, GPtrArray *studies, GError **error);
+// Appends them to `subjects`.
+bool le1_task_read(const char *path, Le1Store *shard, GPtrArray *subjects, GError **error);

@@ -1,24 +1,24 @@
-#include "dse/sweep/study.h"
+#include "dse/sweep/subject.h"
 
-Le1Study *le1_study_new(Le1Source *source) {
-    Le1Study *study = g_new0(Le1Study, 1);
-    study->source = source;
+Le1Subject *le1_subject_new(Le1Source *source) {
+    Le1Subject *subject = g_new0(Le1Subject, 1);
+    subject->source = source;
     for (Le1Preset preset = 0; preset < LE1_PRESET_COUNT; preset++)
-        study->machines[preset] = g_array_new(false, false, sizeof(Le1Machine));
-    return study;
+        subject->machines[preset] = g_array_new(false, false, sizeof(Le1Machine));
+    return subject;
 }
 
-void le1_study_free(Le1Study *study) {
-    le1_source_free(study->source);
+void le1_subject_free(Le1Subject *subject) {
+    le1_source_free(subject->source);
     for (Le1Preset preset = 0; preset < LE1_PRESET_COUNT; preset++)
-        g_array_unref(study->machines[preset]);
-    g_clear_pointer(&study->workload, le1_workload_free);
-    g_clear_error(&study->error);
-    g_free(study);
+        g_array_unref(subject->machines[preset]);
+    g_clear_pointer(&subject->workload, le1_workload_free);
+    g_clear_error(&subject->error);
+    g_free(subject);
 }
 
-GPtrArray *le1_studies_new(void) {
-    return g_ptr_array_new_with_free_func((GDestroyNotify)le1_study_free);
+GPtrArray *le1_subjects_new(void) {
+    return g_ptr_array_new_with_free_func((GDestroyNotify)le1_subject_free);
 }
 
 static bool has_machine(const GArray *machines, const Le1Machine *machine) {
@@ -28,8 +28,8 @@ static bool has_machine(const GArray *machines, const Le1Machine *machine) {
     return false;
 }
 
-void le1_study_want(Le1Study *study, Le1Preset preset, const GArray *machines) {
-    GArray *wanted = g_array_append_vals(study->machines[preset], machines->data, machines->len);
+void le1_subject_want(Le1Subject *subject, Le1Preset preset, const GArray *machines) {
+    GArray *wanted = g_array_append_vals(subject->machines[preset], machines->data, machines->len);
     g_autoptr(GHashTable) refills = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < machines->len; i++) {
         Le1Machine baseline = le1_machine_scalar();
@@ -40,9 +40,9 @@ void le1_study_want(Le1Study *study, Le1Preset preset, const GArray *machines) {
     }
 }
 
-void le1_study_want_nothing(Le1Study *study) {
+void le1_subject_want_nothing(Le1Subject *subject) {
     for (Le1Preset preset = 0; preset < LE1_PRESET_COUNT; preset++)
-        g_array_set_size(study->machines[preset], 0);
+        g_array_set_size(subject->machines[preset], 0);
 }
 
 guint le1_machine_hash(const void *machine) {
