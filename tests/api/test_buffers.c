@@ -21,11 +21,11 @@ static void rectangles_copy_as_a_model_does(void **state) {
     for (int round = 0; round < 2000; round++) {
         size_t from[3], to[3], region[3];
         for (int d = 0; d < 3; d++) {
-            from[d] = g_rand_int_range(random, 0, 6);
-            to[d] = g_rand_int_range(random, 0, 6);
+            from[d] = g_rand_int_range(random, 0, 4);
+            to[d] = g_rand_int_range(random, 0, 4);
             region[d] = g_rand_int_range(random, 1, 6);
         }
-        size_t row = region[0] + g_rand_int_range(random, 0, 16);
+        size_t row = region[0] + g_rand_int_range(random, 0, 32);
         size_t slice = row * (region[1] + g_rand_int_range(random, 0, 8));
         uint8_t before[BYTES], expected[BYTES], actual[BYTES];
         bool is_source[BYTES] = {0};
