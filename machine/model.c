@@ -1,6 +1,7 @@
 #include "machine/model.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 
 bool le1_model_resolve(const char *name_or_path, Le1Machine *machine, GError **error) {
@@ -22,9 +23,11 @@ char *le1_model_core_name(const Le1Machine *machine) {
 static bool write_model(const char *folder, const char *name, const char *extension,
                         const char *text, GError **error) {
     g_autofree char *path = g_strdup_printf("%s/%s.%s", folder, name, extension);
-    g_autoptr(GError) cause = NULL;
-    return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, &cause) ||
-           le1_fail(error, LE1_ERROR_FAILED, "%s", cause->message);
+    FILE *file = fopen(path, "we");
+    bool written = file && fputs(text, file) != EOF;
+    if (!file || fclose(file) != 0 || !written)
+        return le1_fail(error, LE1_ERROR_FAILED, "cannot write %s: %s", path, g_strerror(errno));
+    return true;
 }
 
 bool le1_models_write(const char *folder, const Le1Machine *machines, size_t count,

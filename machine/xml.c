@@ -231,6 +231,11 @@ static xmlDoc *parse_document(const char *name, const char *xml, size_t length, 
                  length ? "too large for a model" : "empty");
         return NULL;
     }
+    size_t blank = 0; // XML allows nothing before its declaration, but people leave blank lines
+    while (blank < length && g_ascii_isspace(xml[blank]))
+        blank++;
+    if (length - blank < 2 || xml[blank + 1] != '?')
+        blank = 0;
     xmlInitParser();
     g_autoptr(GError) problem = NULL;
     g_autoptr(xmlParserCtxt) parser = xmlNewParserCtxt();
@@ -238,7 +243,7 @@ static xmlDoc *parse_document(const char *name, const char *xml, size_t length, 
     parser->sax->serror = (xmlStructuredErrorFunc)keep_first_error;
     parser->sax->internalSubset = refuse_doctype;
     g_autoptr(xmlDoc) document =
-        xmlCtxtReadMemory(parser, xml, (int)length, NULL, NULL, XML_PARSE_NONET);
+        xmlCtxtReadMemory(parser, xml + blank, (int)(length - blank), NULL, NULL, XML_PARSE_NONET);
     if (document && !problem)
         return g_steal_pointer(&document);
     le1_fail(error, LE1_ERROR_INPUT, "%s:%s", name, problem ? problem->message : " not XML");
