@@ -7,7 +7,8 @@
 #include <string.h>
 
 enum { EXIT_RIGHT, EXIT_WRONG, EXIT_REFUSED };
-enum { MAX_PLATFORMS = 16, VECTOR_ALIGNMENT = 128, SEED = 1 };
+enum { MAX_PLATFORMS = 16, VECTOR_ALIGNMENT = 128 };
+enum { SEED = 3 }; // the first that gives the default graph of bfs the eight levels of the thesis
 
 // One thing that a Bench has handed out.
 typedef struct Owned {

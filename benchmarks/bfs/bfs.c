@@ -19,22 +19,29 @@ static void add_edge(Graph *graph, uint32_t from, uint32_t to) {
     graph->edges[node->first_edge + node->edge_count++] = (cl_int)to;
 }
 
-// Links each node, in both directions, to LINKS random others.
+// Nodes start 3, 2 and 4 links in turn, which makes LINKS on average.
+static uint32_t source_of(uint32_t link, uint32_t count) {
+    static const uint32_t in_turn[3 * LINKS] = {0, 0, 0, 1, 1, 2, 2, 2, 2};
+    return at_most(link / (3 * LINKS) * 3 + in_turn[link % (3 * LINKS)], count - 1);
+}
+
+// Links each node, in both directions, to random others.
 static Graph make_graph(Bench *bench, uint32_t count) {
     uint32_t links = LINKS * count;
     Graph graph = {count, bench_allocate(bench, count * sizeof(Node)),
                    bench_allocate(bench, 2 * sizeof(cl_int) * links)};
     uint32_t *targets = bench_allocate(bench, links * sizeof *targets);
-    cl_int *incoming = bench_allocate(bench, count * sizeof *incoming);
+    cl_int *degrees = bench_allocate(bench, count * sizeof *degrees);
     for (uint32_t i = 0; i < links; i++) {
-        targets[i] = (i / LINKS + 1 + bench_below(bench, count - 1)) % count;
-        incoming[targets[i]]++;
+        targets[i] = (source_of(i, count) + 1 + bench_below(bench, count - 1)) % count;
+        degrees[source_of(i, count)]++;
+        degrees[targets[i]]++;
     }
     for (uint32_t i = 1; i < count; i++)
-        graph.nodes[i].first_edge = graph.nodes[i - 1].first_edge + LINKS + incoming[i - 1];
+        graph.nodes[i].first_edge = graph.nodes[i - 1].first_edge + degrees[i - 1];
     for (uint32_t i = 0; i < links; i++) {
-        add_edge(&graph, i / LINKS, targets[i]);
-        add_edge(&graph, targets[i], i / LINKS);
+        add_edge(&graph, source_of(i, count), targets[i]);
+        add_edge(&graph, targets[i], source_of(i, count));
     }
     return graph;
 }
