@@ -1,0 +1,60 @@
+# shellcheck shell=bash
+# Sourced by the scripts that install and build. All of this writes to standard error only.
+root=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
+build=$root/build
+
+# packages LIST...: the packages of these lists of packages.txt.
+packages() {
+    awk -v lists=" $* " '
+        { sub(/#.*/, ""); gsub(/[ \t\r]/, "") }
+        /^\[/ { wanted = index(lists, " " substr($0, 2, length($0) - 2) " "); next }
+        wanted && $0 != ""' "$root/scripts/packages.txt"
+}
+
+# missing PACKAGE...: those that are not installed, and that no installed package stands in for.
+missing() {
+    # shellcheck disable=SC2016 # the fields are dpkg-query's
+    dpkg-query -W -f '${db:Status-Status} ${Package} ${Provides}\n' |
+        awk -v wanted="$*" '
+            $1 == "installed" { gsub(/,/, ""); for (i = 2; i <= NF; i++) have[$i] }
+            END { n = split(wanted, name); for (i = 1; i <= n; i++) if (!(name[i] in have)) print name[i] }'
+}
+
+# install_packages LIST...
+install_packages() {
+    local wanted absent as_root=()
+    mapfile -t wanted < <(packages "$@")
+    if ! command -v apt-get >/dev/null; then
+        [[ -f $build/CMakeCache.txt ]] ||
+            echo "This is not Debian. The build needs your system's equivalents of: ${wanted[*]}" >&2
+        return
+    fi
+    mapfile -t absent < <(missing "${wanted[@]}")
+    ((${#absent[@]})) || return 0
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            echo "Packages are missing. As root, run: apt-get install ${absent[*]}" >&2
+            return 1
+        fi
+        as_root=(sudo)
+    fi
+    echo "Installing ${absent[*]}" >&2
+    "${as_root[@]}" apt-get update -qq >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${absent[@]}" >&2
+}
+
+is_configured() {
+    [[ -f $build/build.ninja || -f $build/Makefile ]]
+}
+
+# configure CMAKE_OPTION...: a build folder that exists keeps its generator.
+configure() {
+    CMAKE_GENERATOR=Ninja cmake -S "$root" -B "$build" --log-level=WARNING "$@" >&2
+}
+
+# Builds one at a time, and says nothing if there is nothing to do.
+compile() {
+    flock "$build" cmake --build "$build" --parallel "$(nproc)" 2>&1 |
+        sed -u '/^ninja: no work to do\.$/d; /Re-checking globbed directories/d' >&2
+}
