@@ -27,7 +27,8 @@ static Le1Program *build(const Le1SimFile *file, GError **error) {
         return NULL;
     g_autofree char *name = g_path_get_basename(path);
     g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *quoted = g_shell_quote(folder);
+    g_autofree char *absolute = g_canonicalize_filename(folder, NULL); // the same from anywhere
+    g_autofree char *quoted = g_shell_quote(absolute);
     g_autofree char *options = g_strconcat("-I ", quoted, NULL);
     Le1SourceCode source = {.name = name, .text = text, .options = options};
     g_autoptr(GString) log = g_string_new(NULL);

@@ -69,9 +69,10 @@ static void say_loss(GString *text, const Le1KernelProfile *profile, Le1TimePart
         say_memory(text, profile);
     else if (part == LE1_TIME_IDLE && profile->fewest_groups < profile->machine.contexts)
         g_string_append_printf(text,
-                               " A launch has as few as %u groups for %u contexts; try a smaller "
+                               " A launch has as few as %u group%s for %u contexts; try a smaller "
                                "local size, or fewer contexts.",
-                               profile->fewest_groups, profile->machine.contexts);
+                               profile->fewest_groups, profile->fewest_groups == 1 ? "" : "s",
+                               profile->machine.contexts);
     else if (part == LE1_TIME_IDLE)
         g_string_append(text, " The groups do not divide the work evenly among the contexts.");
     else if (part == LE1_TIME_BRANCH)
