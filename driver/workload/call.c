@@ -35,9 +35,9 @@ static bool set_range(Le1Call *call, const Le1Range *given, GError **error) {
     if (items > LE1_MAX_GROUP_ITEMS)
         return le1_fail(error, LE1_ERROR_LIMIT, "a group may have at most %d work-items",
                         LE1_MAX_GROUP_ITEMS);
-    if (groups > LE1_MAX_GROUPS)
-        return le1_fail(error, LE1_ERROR_LIMIT, "a launch may have at most %u groups",
-                        LE1_MAX_GROUPS);
+    if (groups * items > LE1_MAX_LAUNCH_ITEMS)
+        return le1_fail(error, LE1_ERROR_LIMIT, "a launch may have at most %u work-items",
+                        LE1_MAX_LAUNCH_ITEMS);
     return true;
 }
 
