@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Sourced by the scripts that install and build. All of this writes to standard error only.
 root=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
-build=$root/build
+build_dir=$root/build
 
 # packages LIST...: the packages of these lists of packages.txt.
 packages() {
@@ -20,12 +20,11 @@ missing() {
             END { n = split(wanted, name); for (i = 1; i <= n; i++) if (!(name[i] in have)) print name[i] }'
 }
 
-# install_packages LIST...
+# install_packages PACKAGE...
 install_packages() {
-    local wanted absent as_root=()
-    mapfile -t wanted < <(packages "$@")
+    local wanted=("$@") absent as_root=()
     if ! command -v apt-get >/dev/null; then
-        [[ -f $build/CMakeCache.txt ]] ||
+        [[ -f $build_dir/CMakeCache.txt ]] ||
             echo "This is not Debian. The build needs your system's equivalents of: ${wanted[*]}" >&2
         return
     fi
@@ -44,17 +43,23 @@ install_packages() {
         apt-get install -y -qq --no-install-recommends "${absent[@]}" >&2
 }
 
-is_configured() {
-    [[ -f $build/build.ninja || -f $build/Makefile ]]
+# install_lists LIST...
+install_lists() {
+    local listed
+    mapfile -t listed < <(packages "$@")
+    install_packages "${listed[@]}"
 }
 
 # configure CMAKE_OPTION...: a build folder that exists keeps its generator.
 configure() {
-    CMAKE_GENERATOR=Ninja cmake -S "$root" -B "$build" --log-level=WARNING "$@" >&2
+    CMAKE_GENERATOR=Ninja cmake -S "$root" -B "$build_dir" --log-level=WARNING "$@" >&2
 }
 
-# Builds one at a time, and says nothing if there is nothing to do.
-compile() {
-    flock "$build" cmake --build "$build" --parallel "$(nproc)" 2>&1 |
+# build [TARGET...]: installs what that needs, waits for any other build, and is silent if there is
+# nothing to do.
+build() {
+    install_lists build || return
+    [[ -f $build_dir/build.ninja || -f $build_dir/Makefile ]] || configure -DBUILD_TESTING=OFF
+    flock "$build_dir" cmake --build "$build_dir" --parallel "$(nproc)" --target "${@:-all}" 2>&1 |
         sed -u '/^ninja: no work to do\.$/d; /Re-checking globbed directories/d' >&2
 }
