@@ -16,6 +16,7 @@ typedef enum {
     LE1_RECORD_WRITE,         // Le1SpanRecord: the host put this blob here
     LE1_RECORD_READ,          // Le1SpanRecord: the host read bytes with this hash
     LE1_RECORD_LAUNCH,        // see Le1LaunchRecord
+    LE1_RECORD_KERNEL,        // Le1KernelRecord: a launch will need this, so its images can be made
     LE1_RECORD_COMPUTE_UNITS, // nothing: the program asked how many there are
     LE1_RECORD_TROUBLE,       // text: an error that the program may or may not survive
     LE1_RECORD_FAULT,         // text: a kernel's fault, which ends the recording
@@ -32,12 +33,18 @@ typedef struct {
     uint64_t hash;
 } Le1SpanRecord;
 
+typedef struct {
+    uint64_t program; // the blob of its binary
+    uint32_t kernel;  // indexes the program's
+    Le1Shape shape;
+} Le1KernelRecord;
+
 // Then come a Le1ArgumentRecord for each parameter, each followed by its value if it is one; the
 // hash of each window after the launch; and, to the end, the words of the Le1Counters.
 typedef struct {
-    uint64_t program; // the blob of its binary
-    uint64_t input;   // le1_call_hash_contents() before the launch
-    uint32_t kernel;  // indexes the program's
+    uint64_t program;
+    uint64_t input; // le1_call_hash_contents() before the launch
+    uint32_t kernel;
     Le1Range range;
     uint32_t independence; // a Le1LaunchResult
     uint32_t iram_bytes, dram_bytes;

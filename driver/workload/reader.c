@@ -79,6 +79,7 @@ Le1Workload *le1_workload_new(void) {
     workload->programs = new_table((GDestroyNotify)le1_program_unref);
     workload->recordings = g_ptr_array_new_with_free_func(free_recording);
     workload->kernels = le1_kernel_cache_new(G_MAXUINT);
+    workload->announced = g_ptr_array_new_with_free_func((GDestroyNotify)le1_cached_kernel_release);
     g_mutex_init(&workload->command_lock);
     add_recording(workload, 0);
     return workload;
@@ -86,6 +87,7 @@ Le1Workload *le1_workload_new(void) {
 
 void le1_workload_free(Le1Workload *workload) {
     g_ptr_array_unref(workload->recordings);
+    g_ptr_array_unref(workload->announced);
     le1_kernel_cache_free(workload->kernels);
     g_hash_table_unref(workload->programs);
     g_hash_table_unref(workload->blobs);
@@ -154,6 +156,27 @@ static Le1Program *find_program(Le1Workload *workload, uint64_t hash, GError **e
     return program;
 }
 
+static const Le1KernelInfo *find_kernel(const Le1Program *program, uint32_t index, GError **error) {
+    uint32_t count;
+    const Le1KernelInfo *kernels = le1_program_kernels(program, &count);
+    if (index < count)
+        return &kernels[index];
+    damaged(error, "a launch without its kernel");
+    return NULL;
+}
+
+static bool add_kernel(Le1Workload *workload, Cursor *cursor, GError **error) {
+    Le1KernelRecord record;
+    if (!take(cursor, &record, sizeof record))
+        return damaged(error, "a bad kernel");
+    Le1Program *program = find_program(workload, record.program, error);
+    const Le1KernelInfo *kernel = program ? find_kernel(program, record.kernel, error) : NULL;
+    if (kernel)
+        g_ptr_array_add(workload->announced,
+                        le1_kernel_cache_get(workload->kernels, program, kernel, &record.shape));
+    return kernel != NULL;
+}
+
 static bool take_call(Le1Recording *recording, const Le1KernelInfo *kernel, const Le1Range *range,
                       Cursor *cursor, Le1Call *call, GError **error) {
     g_autofree Le1HostArgument *arguments = g_new0(Le1HostArgument, kernel->parameter_count);
@@ -208,13 +231,9 @@ static bool add_launch(Le1Workload *workload, Le1Recording *recording, Cursor *c
     if (!take(cursor, &record, sizeof record) || record.independence > LE1_LAUNCH_TOO_LARGE)
         return damaged(error, "a bad launch");
     Le1Program *program = find_program(workload, record.program, error);
-    if (!program)
+    const Le1KernelInfo *kernel = program ? find_kernel(program, record.kernel, error) : NULL;
+    if (!kernel)
         return false;
-    uint32_t kernel_count;
-    const Le1KernelInfo *kernels = le1_program_kernels(program, &kernel_count);
-    if (record.kernel >= kernel_count)
-        return damaged(error, "a launch without its kernel");
-    const Le1KernelInfo *kernel = &kernels[record.kernel];
 
     Le1RecordedLaunch *launch = g_new0(Le1RecordedLaunch, 1);
     launch->index = recording->launches->len;
@@ -268,6 +287,8 @@ static bool apply(Le1Workload *workload, Le1RecordType type, Cursor *cursor, GEr
         return add_access(workload, recording, type, cursor, error);
     case LE1_RECORD_LAUNCH:
         return add_launch(workload, recording, cursor, error);
+    case LE1_RECORD_KERNEL:
+        return add_kernel(workload, cursor, error);
     case LE1_RECORD_COMPUTE_UNITS:
         recording->asked_compute_units = true;
         return true;

@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { POLL_MILLISECONDS = 5, STATUS_BAD_USAGE = 2, RECORDING_SLACK = 64 };
+enum { POLL_MILLISECONDS = 5, STATUS_BAD_USAGE = 2, BASIC_SLOWDOWN = 16 };
 
 // One run of a command.
 typedef struct {
@@ -19,12 +19,12 @@ typedef struct {
     const Le1RecordOptions *ahead; // whose images to make meanwhile; may be NULL
 } Run;
 
-uint64_t le1_recording_max_cycles(uint64_t max_cycles) {
-    if (max_cycles == 0)
-        return LE1_DEFAULT_MAX_CYCLES;
-    return max_cycles < LE1_DEFAULT_MAX_CYCLES / RECORDING_SLACK
-               ? max_cycles * RECORDING_SLACK
-               : MAX(max_cycles, LE1_DEFAULT_MAX_CYCLES);
+uint64_t le1_recording_max_cycles(const Le1RecordOptions *options) {
+    double limit = options->max_cycles ? options->max_cycles : LE1_DEFAULT_MAX_CYCLES, speedup = 1;
+    for (uint32_t i = 0; i < options->machine_count; i++)
+        speedup = MAX(speedup, options->machines[i].contexts * options->machines[i].width);
+    return MAX(options->max_cycles,
+               (uint64_t)MIN(limit * speedup * BASIC_SLOWDOWN, LE1_DEFAULT_MAX_CYCLES));
 }
 
 int le1_journal_create(GError **error) {
@@ -58,7 +58,7 @@ static GStrv environment_for(const Run *run, int journal) {
 // Makes one more image for the replays to come. False if there is none to make.
 static bool compile_ahead(const Le1Workload *workload, const Le1RecordOptions *options,
                           uint64_t *done) {
-    const GPtrArray *kernels = ((const Le1Recording *)workload->recordings->pdata[0])->kernels;
+    const GPtrArray *kernels = workload->announced;
     if (!options || *done >= (uint64_t)kernels->len * options->machine_count)
         return false;
     le1_cached_kernel_compile(kernels->pdata[*done / options->machine_count],
@@ -152,7 +152,7 @@ Le1Workload *le1_workload_record(const Le1HostCommand *command, const Le1RecordO
     Run run = {command,
                le1_machine_scalar(),
                LE1_PRESET_BASIC,
-               le1_recording_max_cycles(options->max_cycles),
+               le1_recording_max_cycles(options),
                options->cancellable,
                options};
     g_autoptr(Le1Workload) workload = run_command(&run, error);

@@ -16,7 +16,7 @@ struct Le1Recorder {
     int fd;
     int failure; // the errno of the first write that failed
     uint64_t last_buffer;
-    GHashTable *blobs;    // the hashes of those written
+    GHashTable *written;  // the hashes of the records that are written only once
     GHashTable *programs; // Le1Program to the hash of its blob
 };
 
@@ -42,10 +42,12 @@ static void append(Le1Recorder *recorder, Le1RecordType type, const void *payloa
         recorder->failure = done < 0 ? errno : ENOSPC;
 }
 
-static uint64_t append_blob(Le1Recorder *recorder, const void *data, size_t bytes) {
-    uint64_t hash = le1_hash(0, data, bytes);
-    if (g_hash_table_add(recorder->blobs, g_memdup2(&hash, sizeof hash)))
-        append(recorder, LE1_RECORD_BLOB, data, bytes);
+// Returns the payload's hash.
+static uint64_t append_once(Le1Recorder *recorder, Le1RecordType type, const void *data,
+                            size_t bytes) {
+    uint64_t hash = le1_hash(0, data, bytes), key = hash + type;
+    if (g_hash_table_add(recorder->written, g_memdup2(&key, sizeof key)))
+        append(recorder, type, data, bytes);
     return hash;
 }
 
@@ -53,7 +55,7 @@ Le1Recorder *le1_recorder_new(int fd) {
     Le1Recorder *recorder = g_new0(Le1Recorder, 1);
     g_mutex_init(&recorder->lock);
     recorder->fd = fd;
-    recorder->blobs = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    recorder->written = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     recorder->programs =
         g_hash_table_new_full(NULL, NULL, (GDestroyNotify)le1_program_unref, g_free);
     const uint32_t format = LE1_JOURNAL_FORMAT;
@@ -65,7 +67,7 @@ Le1Recorder *le1_recorder_new(int fd) {
 
 void le1_recorder_free(Le1Recorder *recorder) {
     close(recorder->fd);
-    g_hash_table_unref(recorder->blobs);
+    g_hash_table_unref(recorder->written);
     g_hash_table_unref(recorder->programs);
     g_mutex_clear(&recorder->lock);
     g_free(recorder);
@@ -109,7 +111,8 @@ static void append_write(Le1Recorder *recorder, const Le1HostBuffer *buffer, Spa
     while (span.start < span.end) {
         uint32_t bytes = MIN(span.end - span.start, MOST_BLOB_BYTES);
         uint8_t *copy = memcpy(buffer->shadow->data + span.start, buffer->data + span.start, bytes);
-        Le1SpanRecord write = {buffer->id, span.start, bytes, append_blob(recorder, copy, bytes)};
+        Le1SpanRecord write = {buffer->id, span.start, bytes,
+                               append_once(recorder, LE1_RECORD_BLOB, copy, bytes)};
         append(recorder, LE1_RECORD_WRITE, &write, sizeof write);
         span.start += bytes;
     }
@@ -155,10 +158,24 @@ static uint64_t append_program(Le1Recorder *recorder, Le1Program *program) {
     if (known)
         return *known;
     g_autoptr(GBytes) binary = le1_program_to_bytes(program);
-    uint64_t hash = append_blob(recorder, g_bytes_get_data(binary, NULL), g_bytes_get_size(binary));
+    uint64_t hash = append_once(recorder, LE1_RECORD_BLOB, g_bytes_get_data(binary, NULL),
+                                g_bytes_get_size(binary));
     g_hash_table_insert(recorder->programs, le1_program_ref(program),
                         g_memdup2(&hash, sizeof hash));
     return hash;
+}
+
+static uint32_t kernel_index(const Le1HostLaunch *launch) {
+    uint32_t count;
+    return launch->kernel - le1_program_kernels(launch->program, &count);
+}
+
+void le1_recorder_announce(Le1Recorder *recorder, const Le1HostLaunch *launch,
+                           const Le1Shape *shape) {
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&recorder->lock);
+    Le1KernelRecord record = {append_program(recorder, launch->program), kernel_index(launch),
+                              *shape};
+    append_once(recorder, LE1_RECORD_KERNEL, &record, sizeof record);
 }
 
 static void put(GByteArray *payload, const void *data, size_t bytes) {
@@ -187,11 +204,10 @@ bool le1_recorder_add_launch(Le1Recorder *recorder, const Le1HostLaunch *launch,
     for (uint32_t i = 0; i < call->window_count; i++)
         append_input(recorder, &call->windows[i]);
 
-    uint32_t kernel_count;
     Le1LaunchRecord record = {
         .program = append_program(recorder, launch->program),
         .input = le1_call_hash_contents(call, job->input),
-        .kernel = launch->kernel - le1_program_kernels(launch->program, &kernel_count),
+        .kernel = kernel_index(launch),
         .range = call->range,
         .independence = independence,
         .iram_bytes = job->compiled->image->word_count * 4,

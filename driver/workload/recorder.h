@@ -17,6 +17,10 @@ void le1_recorder_note_read(Le1HostBuffer *buffer, uint32_t offset, uint32_t byt
 void le1_recorder_note_write(Le1HostBuffer *buffer, uint32_t offset, uint32_t bytes);
 void le1_shadow_free(struct Le1Shadow *shadow);
 
+// Tells the reader of a kernel before it is compiled and run here, so that it can work meanwhile.
+void le1_recorder_announce(Le1Recorder *recorder, const Le1HostLaunch *launch,
+                           const Le1Shape *shape);
+
 // Records a launch that has just run: `executor` holds its output, and the buffers its input.
 bool le1_recorder_add_launch(Le1Recorder *recorder, const Le1HostLaunch *launch, const Le1Job *job,
                              const Le1Executor *executor, Le1LaunchResult independence,

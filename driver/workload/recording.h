@@ -48,6 +48,7 @@ struct Le1Workload {
     GHashTable *programs;  // hash to Le1Program
     GPtrArray *recordings; // the first is on the scalar machine, the rest are its variants
     Le1KernelCache *kernels;
+    GPtrArray *announced;  // Le1CachedKernel
     char *trouble, *fault; // the last of each that the journal told of
     bool self_checking;
     GStrv argv; // NULL without a command
@@ -81,4 +82,4 @@ Le1Workload *le1_workload_run_itself(Le1Workload *workload, const Le1Machine *ma
 int le1_journal_create(GError **error);
 
 // The recording's machine and preset are the slowest, so its limit on cycles is looser.
-uint64_t le1_recording_max_cycles(uint64_t max_cycles);
+uint64_t le1_recording_max_cycles(const Le1RecordOptions *options);

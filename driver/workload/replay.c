@@ -24,13 +24,22 @@ bool le1_workload_compile(Le1Workload *workload, const Le1Machine *machine, Le1P
     return true;
 }
 
+// With equal code, nothing else of a machine reaches the simulator.
+static bool time_alike(const Le1Machine *a, const Le1Machine *b) {
+    return a->contexts == b->contexts && a->banks == b->banks && a->refill == b->refill;
+}
+
 double le1_workload_cost(const Le1Workload *workload, const Le1Machine *machines, uint32_t count) {
     // Seconds for each operation, and for each request that is timed, of the recording.
     const double operation = 0.2e-9, request = 1.5e-9, in_timing_order = 3e-9, overhead = 10e-6;
     const Le1Recording *recording = workload->recordings->pdata[0];
     uint32_t shared = 0;
-    for (uint32_t i = 0; i < count; i++)
-        shared += machines[i].contexts > 1;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t first = 0;
+        while (!time_alike(&machines[first], &machines[i]))
+            first++;
+        shared += first == i && machines[i].contexts > 1;
+    }
     double seconds = 0;
     for (guint i = 0; i < recording->launches->len; i++) {
         const Le1RecordedLaunch *launch = recording->launches->pdata[i];
@@ -80,11 +89,6 @@ static void conclude(Le1Workload *workload, const Le1Pass *pass, const Le1Rider 
         if (outcome->verified)
             outcome->checked_by = workload->self_checking ? "self-check" : "reference";
     }
-}
-
-// With equal code, nothing else of a machine reaches the simulator.
-static bool time_alike(const Le1Machine *a, const Le1Machine *b) {
-    return a->contexts == b->contexts && a->banks == b->banks && a->refill == b->refill;
 }
 
 // `members` index the machines and outcomes.

@@ -166,6 +166,8 @@ static bool run_launch(Le1Runner *runner, Le1Executor *executor, const Le1HostLa
     g_auto(Le1Call) call;
     if (!le1_call_init(&call, launch->kernel, &launch->range, launch->arguments, error))
         return false;
+    if (runner->recorder)
+        le1_recorder_announce(runner->recorder, launch, &call.shape);
     g_autoptr(Le1CachedKernel) kernel =
         le1_kernel_cache_get(runner->kernels, launch->program, launch->kernel, &call.shape);
     g_auto(Le1Job) job;

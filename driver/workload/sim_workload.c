@@ -107,9 +107,9 @@ Le1Workload *le1_workload_read_sim(const char *path, const Le1RecordOptions *opt
 
     g_autoptr(Le1Workload) workload = le1_workload_new();
     share_program(workload, program);
-    g_autoptr(Le1Runner) runner = le1_runner_new_recording(
-        le1_recorder_new(journal), workload->kernels, le1_recording_max_cycles(options->max_cycles),
-        options->cancellable);
+    g_autoptr(Le1Runner) runner =
+        le1_runner_new_recording(le1_recorder_new(journal), workload->kernels,
+                                 le1_recording_max_cycles(options), options->cancellable);
     uint64_t offset = 0;
     bool done = launch(&file, program, kernel, runner, error) &&
                 le1_workload_read_journal(workload, journal, &offset, error) &&

@@ -20,7 +20,7 @@ typedef struct {
 } Le1HostCommand;
 
 typedef struct {
-    uint64_t max_cycles; // of one launch; 0 for the default
+    uint64_t max_cycles; // of one launch on the machines below; 0 for the default
     GCancellable
         *cancellable; // or NULL; cancelling kills the program and gives G_IO_ERROR_CANCELLED
     // The machines that will replay it, if known. Their images are made under `preset` while the

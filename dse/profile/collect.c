@@ -1,4 +1,4 @@
-// Runs each launch on the plain engine, which counts by word of code, and then sums the words by
+// Runs each launch in timing order, counting by word of code, and then sums the words by
 // syllable, bundle and source line. A bundle's syllables come from several lines, so they share its
 // cycles: memory stalls among its accesses, branch stalls to its transfer, the rest among them all.
 #include "dse/profile/profile.h"
@@ -13,6 +13,7 @@ typedef struct {
     uint32_t *words, word_count;
     Le1LineProfile **line_of_word;
     Le1Counters *counters;
+    Le1Code *code;
 } ImageCounts;
 
 typedef struct {
@@ -35,6 +36,7 @@ static void free_image(void *data) {
     g_free(image->words);
     g_free(image->line_of_word);
     g_free(image->counters);
+    le1_code_free(image->code);
     g_free(image);
 }
 
@@ -126,9 +128,13 @@ static ImageCounts *find_image(KernelCounts *kernel, const Le1Program *program,
             return kernel->images->pdata[i];
     const Le1Image *image = compiled->image;
     ImageCounts *counts = g_new(ImageCounts, 1);
-    *counts = (ImageCounts){compiled, g_memdup2(image->words, image->word_count * sizeof(uint32_t)),
-                            image->word_count, g_new(Le1LineProfile *, image->word_count),
-                            g_new0(Le1Counters, image->word_count)};
+    *counts = (ImageCounts){
+        compiled,
+        g_memdup2(image->words, image->word_count * sizeof(uint32_t)),
+        image->word_count,
+        g_new(Le1LineProfile *, image->word_count),
+        g_new0(Le1Counters, image->word_count),
+        le1_code_new(image->words, image->word_count, compiled->width, LE1_TRANSLATE_HOT)};
     for (uint32_t word = 0; word < image->word_count; word++)
         counts->line_of_word[word] = find_line(kernel, program, image, word);
     g_ptr_array_add(kernel->images, counts);
@@ -155,7 +161,7 @@ static bool visit(uint32_t launch, const Le1Job *job, Le1Program *program, void 
     le1_job_load(job, machine->contexts, dram);
     Le1Run run = le1_job_run(job, machine, dram);
     Le1Profile counts = {image->counters, profile->bank_requests, profile->bank_conflicts};
-    if (!le1_run_plain(image->words, image->word_count, &run, contexts, &counts, error)) {
+    if (!le1_run_ordered(image->code, &run, contexts, &counts, error)) {
         g_prefix_error(error, "kernel %s, launch %u: ", name, launch);
         return false;
     }

@@ -1,4 +1,4 @@
-// Where a kernel's cycles go on one machine, from the plain engine. Every table adds up to the
+// Where a kernel's cycles go on one machine. Every table adds up to the
 // counters that a sweep stores.
 #pragma once
 

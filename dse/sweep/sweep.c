@@ -7,8 +7,6 @@
 // its task, and hands it back through a queue.
 #include "dse/sweep/sweep.h"
 
-#include "simulator/simulator.h"
-
 #include <stdatomic.h>
 
 enum { WATCH_INTERVAL_US = 50000 };
@@ -43,26 +41,13 @@ typedef struct {
     Le1Outcome *outcomes; // of a replay
 } Task;
 
-// The scalar machine that records is slower than those asked for, and is allowed for it.
-static uint64_t recording_limit(const GArray *machines, uint64_t max_cycles) {
-    enum { BASIC_SLOWDOWN = 4 };
-    double most_issue = 1;
-    for (unsigned i = 0; i < machines->len; i++) {
-        const Le1Machine *machine = &g_array_index(machines, Le1Machine, i);
-        most_issue = MAX(most_issue, machine->contexts * machine->width);
-    }
-    double scaled = (double)max_cycles * most_issue * BASIC_SLOWDOWN;
-    return MAX(max_cycles, (uint64_t)MIN(scaled, (double)LE1_DEFAULT_MAX_CYCLES));
-}
-
 static void load(Task *task) {
     Le1Subject *subject = task->track->subject;
     Le1Preset preset = LE1_PRESET_COUNT - 1;
     while (preset > 0 && subject->machines[preset]->len == 0)
         preset--;
     const GArray *machines = subject->machines[preset];
-    Le1RecordOptions options = {.max_cycles =
-                                    recording_limit(machines, task->schedule->sweep->max_cycles),
+    Le1RecordOptions options = {.max_cycles = task->schedule->sweep->max_cycles,
                                 .cancellable = task->schedule->cancellable,
                                 .machines = (const Le1Machine *)machines->data,
                                 .machine_count = machines->len,
