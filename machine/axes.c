@@ -18,7 +18,7 @@ static const char *const extension_names[] = {
 #define X(name, text) text,
     LE1_EXTENSIONS(X)
 #undef X
-        CUSTOM_PREFIX "NAME",
+        "op:NAME",
     "none",
     NULL,
 };

@@ -55,11 +55,11 @@ configure() {
     CMAKE_GENERATOR=Ninja cmake -S "$root" -B "$build_dir" --log-level=WARNING "$@" >&2
 }
 
-# build [TARGET...]: installs what that needs, waits for any other build, and is silent if there is
+# build TARGET...: installs what that needs, waits for any other build, and is silent if there is
 # nothing to do.
 build() {
     install_lists build || return
     [[ -f $build_dir/build.ninja || -f $build_dir/Makefile ]] || configure -DBUILD_TESTING=OFF
-    flock "$build_dir" cmake --build "$build_dir" --parallel "$(nproc)" --target "${@:-all}" 2>&1 |
+    flock "$build_dir" cmake --build "$build_dir" --parallel "$(nproc)" --target "$@" 2>&1 |
         sed -u '/^ninja: no work to do\.$/d; /Re-checking globbed directories/d' >&2
 }
