@@ -2,7 +2,9 @@
 set(runtime ${CMAKE_CURRENT_LIST_DIR})
 set(bitcode ${CMAKE_CURRENT_BINARY_DIR}/runtime)
 file(GLOB runtime_headers CONFIGURE_DEPENDS ${runtime}/*.h ${runtime}/*/*.h)
-set(LE1_RUNTIME_FLAGS -cl-std=CL1.2 -O2 -fno-vectorize -fno-slp-vectorize -fno-unroll-loops
+# With the quicker built-in declarations, defining one overload would hide all the others.
+set(LE1_RUNTIME_FLAGS -cl-std=CL1.2 -cl-no-stdinc -include opencl-c.h
+    -O2 -fno-vectorize -fno-slp-vectorize -fno-unroll-loops
     -ffp-contract=off -fno-strict-aliasing -Wall -Wextra -Wno-bitwise-instead-of-logical -Werror
     -mllvm -instcombine-code-sinking=0 -I${PROJECT_SOURCE_DIR}
     CACHE INTERNAL "How Clang compiles the device's runtime")

@@ -1,0 +1,30 @@
+// Functions that are other functions here. The native_ ones have no hardware to be native to.
+#include "compiler/runtime/builtins/vectors.h"
+
+#define ALIAS(N, name, full)                                                                       \
+    BUILTIN float##N name(float##N a) {                                                            \
+        return full(a);                                                                            \
+    }
+#define NATIVE(name) ALIAS(, native_##name, name) EACH_WIDTH(ALIAS, native_##name, name)
+NATIVE(cos)
+NATIVE(exp)
+NATIVE(exp2)
+NATIVE(exp10)
+NATIVE(log)
+NATIVE(log2)
+NATIVE(log10)
+NATIVE(sin)
+NATIVE(tan)
+
+#define NATIVE_POWR(N, ...)                                                                        \
+    BUILTIN float##N native_powr(float##N a, float##N b) {                                         \
+        return exp2(b * log2(a));                                                                  \
+    }
+NATIVE_POWR(, )
+EACH_WIDTH(NATIVE_POWR, )
+
+#define SMOOTHSTEP(N, ...)                                                                         \
+    BUILTIN double##N smoothstep(double low, double high, double##N a) {                           \
+        return smoothstep((double##N)low, (double##N)high, a);                                     \
+    }
+EACH_WIDTH(SMOOTHSTEP, )
