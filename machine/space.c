@@ -1,7 +1,7 @@
 // Which values an axis may take depends on the width alone, except that the thesis's limit on
 // banks depends on the contexts and the load/store units too. So the machines with one count of
-// contexts and one width form a block, whose size is a product; the space stores only where each
-// block starts.
+// contexts and one width form a block, whose size is a product; the space stores only each block's
+// start and factors.
 #include "machine/space.h"
 
 #include "machine/text.h"
@@ -13,6 +13,7 @@ enum { MAX_VALUES = 1024 }; // of one axis; only the extensions could have more
 typedef struct {
     uint64_t start; // the index of its first machine
     uint32_t contexts, width;
+    uint64_t after[LE1_AXIS_COUNT]; // in how many ways the axes after each can be chosen
 } Block;
 
 struct Le1Space {
@@ -105,19 +106,25 @@ static bool choose_if_admitted(const Le1Space *space, Le1Axis axis, uint32_t val
     return admits(space, machine, axis);
 }
 
-// In how many ways the axes from `axis` on complete a machine whose earlier axes are chosen.
-static uint64_t count_completions(const Le1Space *space, Le1Machine machine, Le1Axis axis) {
-    if (axis == LE1_AXIS_COUNT)
-        return 1;
-    uint64_t total = 0, each = 0;
-    for (uint32_t i = 0; i < space->values[axis]->len; i++) {
-        if (!choose_if_admitted(space, axis, i, &machine))
-            continue;
-        if (each == 0 || axis == LE1_AXIS_LSUS)
-            each = count_completions(space, machine, axis + 1);
-        total += each;
-    }
-    return total;
+// In how many ways the axes after `axis` complete a machine. It may change their values.
+static uint64_t completions(const Le1Space *space, const Block *block, Le1Machine *machine,
+                            Le1Axis axis) {
+    if (axis != LE1_AXIS_LSUS)
+        return block->after[axis];
+    uint64_t banks = 0;
+    for (uint32_t i = 0; i < space->values[LE1_AXIS_BANKS]->len; i++)
+        banks += choose_if_admitted(space, LE1_AXIS_BANKS, i, machine);
+    return banks * block->after[LE1_AXIS_BANKS];
+}
+
+// The block with this machine's contexts and width, to follow those so far.
+static Block count_block(const Le1Space *space, Le1Machine machine) {
+    Block block = {space->count, machine.contexts, machine.width, {[LE1_AXIS_COUNT - 1] = 1}};
+    for (Le1Axis axis = LE1_AXIS_COUNT - 1; axis > LE1_AXIS_WIDTH; axis--)
+        for (uint32_t i = 0; i < space->values[axis]->len; i++)
+            if (choose_if_admitted(space, axis, i, &machine))
+                block.after[axis - 1] += completions(space, &block, &machine, axis);
+    return block;
 }
 
 // Notes which values the machines of a block that is not empty have.
@@ -173,12 +180,11 @@ static bool find_blocks(Le1Space *space, GError **error) {
         le1_space_choose(space, LE1_AXIS_CONTEXTS, i, &machine);
         for (uint32_t j = 0; j < space->values[LE1_AXIS_WIDTH]->len; j++) {
             le1_space_choose(space, LE1_AXIS_WIDTH, j, &machine);
-            uint64_t count = count_completions(space, machine, LE1_AXIS_WIDTH + 1);
-            if (count == 0)
+            Block block = count_block(space, machine);
+            if (block.after[LE1_AXIS_WIDTH] == 0)
                 continue;
-            Block block = {space->count, machine.contexts, machine.width};
             g_array_append_val(space->blocks, block);
-            space->count += count;
+            space->count += block.after[LE1_AXIS_WIDTH];
             mark_used(space, &machine, used);
         }
     }
@@ -231,12 +237,10 @@ Le1Machine le1_space_machine(const Le1Space *space, uint64_t index) {
     Le1Machine machine = {.contexts = block->contexts, .width = block->width};
     index -= block->start;
     for (Le1Axis axis = LE1_AXIS_WIDTH + 1; axis < LE1_AXIS_COUNT; axis++) {
-        uint64_t each = 0;
         for (uint32_t i = 0;; i++) {
             if (!choose_if_admitted(space, axis, i, &machine))
                 continue;
-            if (each == 0 || axis == LE1_AXIS_LSUS)
-                each = count_completions(space, machine, axis + 1);
+            uint64_t each = completions(space, block, &machine, axis);
             if (index < each)
                 break;
             index -= each;
