@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { CHUNK_BYTES = 32 * 1024, ALIGNMENT = 8 };
+enum { CHUNK_BYTES = 32 * 1024, ALIGNMENT = 16 };
 
 struct Arena {
     GPtrArray *chunks;

@@ -1,0 +1,82 @@
+// The back end's pipeline, and the launcher.
+#include "compiler/back/code.h"
+#include "machine/abi.h"
+
+static void compile_function(Program *program, const IrFunction *function) {
+    LIST_EACH (Routine *, routine, program->routines)
+        if (routine->function == function)
+            return;
+    // Callers must know which registers their callees change.
+    IR_EACH_BLOCK (block, function)
+        IR_EACH_VALUE (value, block)
+            if (value->callee)
+                compile_function(program, value->callee);
+    Routine *routine = routine_new(program, function);
+    select_instructions(routine);
+    coalesce_moves(routine);
+    routine_print(routine, "select");
+    spill_to_fit(routine);
+    schedule_routine(routine);
+    routine_print(routine, "schedule");
+    assign_registers(routine);
+    routine_print(routine, "assign");
+    LIST_ADD(program->arena, program->routines, routine);
+}
+
+static void add_launch_load(Routine *routine, Block *block, Reg reg, int32_t address) {
+    code_add(routine, &block->code,
+             (Instruction){LE1_LDW, reg, {0}, true, address, .bank_offset = address});
+}
+
+// Runs groups cpuid, cpuid + contexts, and so on; see machine/image.h.
+static void add_launcher(Program *program) {
+    enum { GROUP = LE1_GROUP_REGISTER, STEP, END, MORE = REG_FIRST_PREDICATE };
+    Routine *group = program->routines.items[program->routines.count - 1];
+    Routine *routine = routine_new(program, NULL);
+    Block *start = routine_new_block(routine), *loop = routine_new_block(routine);
+    Block *end = routine_new_block(routine);
+    code_add(routine, &start->code, (Instruction){LE1_CPUID, GROUP});
+    add_launch_load(routine, start, END, LE1_LAUNCH_GROUPS);
+    code_add(routine, &start->code, (Instruction){LE1_SHRU, GROUP, {GROUP}, true, 8});
+    code_add(routine, &start->code,
+             (Instruction){LE1_ADD, LE1_STACK_POINTER, {LE1_STACK_POINTER}, true,
+                           -(int32_t)program->frame_bytes});
+    code_add(routine, &loop->code, code_frame_access(LE1_STW, GROUP, IR_FRAME_LAUNCHER, 0));
+    code_add(routine, &loop->code, (Instruction){LE1_CALL, REG_LINK, .callee = group});
+    add_launch_load(routine, loop, STEP, LE1_LAUNCH_CONTEXTS);
+    code_add(routine, &loop->code, code_frame_access(LE1_LDW, GROUP, IR_FRAME_LAUNCHER, 0));
+    add_launch_load(routine, loop, END, LE1_LAUNCH_GROUPS);
+    code_add(routine, &loop->code, (Instruction){LE1_ADD, GROUP, {GROUP, STEP}});
+    for (uint32_t i = 0; i < 2; i++) {
+        Block *block = routine->blocks.items[i];
+        code_add(routine, &block->code, (Instruction){LE1_CMPLTU, MORE, {GROUP, END}});
+        code_add(routine, &block->code, (Instruction){LE1_BR, .sources[SOURCE_P] = MORE});
+        block->successors[block->successor_count++] = loop;
+        block->successors[block->successor_count++] = end;
+    }
+    code_add(routine, &end->code, (Instruction){LE1_HALT});
+    routine_order_blocks(routine);
+    LIST_ADD(program->arena, program->routines, routine);
+}
+
+static void copy_places(Le1Image *image, const IrUnit *unit) {
+    image->strings = g_string_chunk_new(256);
+    image->places = g_new(Le1Place, unit->places.count);
+    LIST_EACH (Le1Place, place, unit->places)
+        image->places[image->place_count++] =
+            (Le1Place){g_string_chunk_insert_const(image->strings, place.file),
+                       g_string_chunk_insert_const(image->strings, place.function), place.line};
+}
+
+Le1Image *back_generate(const IrUnit *unit, const BackOptions *options, GString *passes,
+                        GError **error) {
+    g_autoptr(Arena) arena = arena_new();
+    Program program = {arena, options, .frame_bytes = IR_FRAME_SPILLS, .passes = passes};
+    compile_function(&program, unit->functions.items[0]);
+    program.frame_bytes = (program.frame_bytes + 255) & ~255U;
+    add_launcher(&program);
+    g_autoptr(Le1Image) image = g_new0(Le1Image, 1);
+    image->frame_bytes = program.frame_bytes;
+    copy_places(image, unit);
+    return emit_image(&program, image, error) ? g_steal_pointer(&image) : NULL;
+}

@@ -1,0 +1,174 @@
+#include "compiler/back/code.h"
+
+Routine *routine_new(Program *program, const IrFunction *function) {
+    Routine *routine = ARENA_NEW(program->arena, Routine, 1);
+    *routine = (Routine){program, function};
+    for (Reg reg = 0; reg < REG_FIRST_VIRTUAL; reg++)
+        routine_new_variable(routine, reg < REG_FIRST_FREE || reg == REG_LINK ? CLASS_FIXED
+                                      : reg < REG_FIRST_PREDICATE            ? CLASS_WORD
+                                                                             : CLASS_PREDICATE);
+    return routine;
+}
+
+Block *routine_new_block(Routine *routine) {
+    Block *block = ARENA_NEW(routine->program->arena, Block, 1);
+    block->id = routine->blocks.count;
+    LIST_ADD(routine->program->arena, routine->blocks, block);
+    return block;
+}
+
+Reg routine_new_variable(Routine *routine, RegClass class) {
+    Reg reg = routine->variables.count;
+    LIST_ADD(routine->program->arena, routine->variables, {class, .home = reg});
+    return reg;
+}
+
+// What is visited first ends up last: loop exits, then the unlikely way.
+static Block *unvisited_successor(const Block *block, const bool *visited) {
+    Block *best = NULL;
+    for (uint32_t i = 0; i < block->successor_count; i++) {
+        Block *next = block->successors[i];
+        bool leaves = next->depth < block->depth, best_leaves = best && best->depth < block->depth;
+        if (!visited[next->id] &&
+            (!best || (leaves != best_leaves ? leaves : next->frequency <= best->frequency)))
+            best = next;
+    }
+    return best;
+}
+
+void routine_order_blocks(Routine *routine) {
+    uint32_t left = routine->blocks.count, depth = 0;
+    g_autofree Block **path = g_new(Block *, left);
+    g_autofree bool *visited = g_new0(bool, left);
+    path[depth++] = routine->blocks.items[0];
+    while (depth) {
+        visited[path[depth - 1]->id] = true;
+        Block *next = unvisited_successor(path[depth - 1], visited);
+        if (next)
+            path[depth++] = next;
+        else
+            routine->blocks.items[--left] = path[--depth];
+    }
+    LIST_EACH (Block *, block, routine->blocks) {
+        block->id = block_index;
+        block->predecessors.count = 0;
+    }
+    LIST_EACH (Block *, block, routine->blocks)
+        for (uint32_t i = 0; i < block->successor_count; i++)
+            LIST_ADD(routine->program->arena, block->successors[i]->predecessors, block);
+}
+
+static void print_register(GString *text, Reg reg) {
+    if (reg == REG_LINK)
+        g_string_append(text, " link");
+    else if (reg >= REG_FIRST_PREDICATE && reg < REG_LINK)
+        g_string_append_printf(text, " b%u", reg - REG_FIRST_PREDICATE);
+    else
+        g_string_append_printf(text, " %c%u", reg < REG_LINK ? 'r' : 'v', reg);
+}
+
+void routine_print(const Routine *routine, const char *pass) {
+    GString *text = routine->program->passes;
+    if (!text)
+        return;
+    g_string_append_printf(text, "\n== after %s ==\nfunction %s\n", pass, routine->function->name);
+    LIST_EACH (Block *, block, routine->blocks) {
+        g_string_append_printf(text, "block %u:", block->id);
+        for (uint32_t i = 0; i < block->successor_count; i++)
+            g_string_append_printf(text, " to %u", block->successors[i]->id);
+        LIST_EACH (Instruction *, instruction, block->code) {
+            g_string_append_printf(text, "\n    %s", le1_operations[instruction->op].mnemonic);
+            if (instruction->result) {
+                print_register(text, instruction->result);
+                g_string_append(text, " =");
+            }
+            for (uint32_t i = 0; i < SOURCE_COUNT; i++)
+                if (instruction->sources[i])
+                    print_register(text, instruction->sources[i]);
+            if (instruction->has_immediate)
+                g_string_append_printf(text, " %d", instruction->immediate);
+        }
+        g_string_append_c(text, '\n');
+    }
+}
+
+Range class_registers(const Program *program, RegClass class) {
+    return class == CLASS_WORD ? (Range){REG_FIRST_FREE, program->options->core.regs}
+                               : (Range){REG_FIRST_PREDICATE, REG_LINK};
+}
+
+Instruction *code_add(Routine *routine, Instructions *code, Instruction instruction) {
+    Instruction *added = ARENA_NEW(routine->program->arena, Instruction, 1);
+    *added = instruction;
+    LIST_ADD(routine->program->arena, *code, added);
+    return added;
+}
+
+Instruction code_frame_access(Le1Op op, Reg reg, uint32_t offset, uint32_t place) {
+    bool stores = op == LE1_STW;
+    return (Instruction){op,
+                         stores ? 0 : reg,
+                         {LE1_STACK_POINTER, stores ? reg : 0},
+                         true,
+                         (int32_t)offset,
+                         place,
+                         .touch = {{IR_SPACE_SPILL}, stores, 4, 0, (int32_t)offset},
+                         .bank_offset = (int32_t)offset};
+}
+
+static uint32_t list_mask(RegMask mask, Reg *regs) {
+    uint32_t count = 0;
+    for (Reg reg = 0; mask; reg++, mask >>= 1)
+        if (mask & 1)
+            regs[count++] = reg;
+    return count;
+}
+
+uint32_t code_reads(const Instruction *instruction, Reg regs[MAX_OPERANDS]) {
+    uint32_t count = list_mask(instruction->passes, regs);
+    for (uint32_t i = 0; i < SOURCE_COUNT; i++)
+        if (instruction->sources[i])
+            regs[count++] = instruction->sources[i];
+    return count;
+}
+
+uint32_t code_writes(const Instruction *instruction, Reg regs[MAX_OPERANDS]) {
+    uint32_t count = list_mask(instruction->clobbers, regs);
+    if (instruction->result)
+        regs[count++] = instruction->result;
+    return count;
+}
+
+uint32_t code_words(const Instruction *instruction) {
+    if (instruction->op == LE1_NOP)
+        return 0;
+    return 1 + (instruction->has_immediate &&
+                !le1_fits_short(instruction->op, instruction->immediate));
+}
+
+static bool take_different_banks(const Instruction *a, const Instruction *b, uint32_t banks) {
+    uint32_t distance = (uint32_t)a->bank_offset - (uint32_t)b->bank_offset;
+    return a->bank_root == b->bank_root && distance % 4 == 0 && distance / 4 % banks != 0;
+}
+
+bool slots_admit(const Slots *slots, const Instruction *instruction, const BackOptions *options) {
+    Le1Unit unit = le1_operations[instruction->op].unit;
+    if (unit == LE1_UNIT_NONE || !slots->words)
+        return true;
+    if (slots->used[unit] == le1_machine_units(&options->core, unit) ||
+        slots->words + code_words(instruction) > options->core.width)
+        return false;
+    // A conflict costs two cycles, and waiting for the next bundle at most one.
+    for (uint32_t i = 0; unit == LE1_UNIT_MEMORY && options->optimizes && i < slots->used[unit]; i++)
+        if (!take_different_banks(slots->accesses[i], instruction, options->core.banks))
+            return false;
+    return true;
+}
+
+void slots_take(Slots *slots, const Instruction *instruction) {
+    Le1Unit unit = le1_operations[instruction->op].unit;
+    if (unit == LE1_UNIT_MEMORY)
+        slots->accesses[slots->used[unit]] = instruction;
+    slots->used[unit]++;
+    slots->words += code_words(instruction);
+}

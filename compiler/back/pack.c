@@ -1,0 +1,117 @@
+// Taking each instruction as early as its predecessors in the order allow finds the scheduler's
+// bundles again, or shorter ones.
+#include "compiler/back/pack.h"
+
+typedef struct {
+    const BackOptions *options;
+    Arena *arena;
+    Packing packing;
+    Block *block;
+    bool is_target; // the next bundle
+    Slots slots;
+    RegMask written, just_written; // by the open bundle, and by the one that falls into it
+} Packer;
+
+static void close_bundle(Packer *packer) {
+    Packing *packing = &packer->packing;
+    uint32_t count = 0;
+    for (Le1Unit unit = 0; unit < LE1_UNIT_COUNT; unit++)
+        count += packer->slots.used[unit];
+    LIST_ADD(packer->arena, packing->bundles,
+             {packing->instructions.count - count, count, MAX(packer->slots.words, 1),
+              packer->block->is_rare, packer->is_target});
+    packer->is_target = false;
+    packer->slots = (Slots){0};
+    packer->just_written = packer->written;
+    packer->written = 0;
+}
+
+static RegMask sources_of(const Instruction *instruction) {
+    RegMask mask = 0;
+    for (uint32_t i = 0; i < SOURCE_COUNT; i++)
+        mask |= reg_bit(instruction->sources[i]);
+    return (instruction->op == LE1_RETURN ? mask | reg_bit(LE1_STACK_POINTER) : mask) & ~reg_bit(0);
+}
+
+static void pack(Packer *packer, const Instruction *instruction, Block *target) {
+    if (instruction->op == LE1_NOP)
+        return;
+    RegMask sources = sources_of(instruction), result = reg_bit(instruction->result) & ~reg_bit(0);
+    while (sources & (packer->written | packer->just_written) || result & packer->written ||
+           !slots_admit(&packer->slots, instruction, packer->options))
+        close_bundle(packer);
+    slots_take(&packer->slots, instruction);
+    packer->written |= result;
+    LIST_ADD(packer->arena, packer->packing.instructions, {*instruction, target, packer->block});
+    if (!is_control(instruction))
+        return;
+    close_bundle(packer);
+    if (le1_operations[instruction->op].form != LE1_FORM_BRANCH)
+        packer->just_written = 0;
+}
+
+static void place_label(Packer *packer, Block *block) {
+    if (packer->slots.words)
+        close_bundle(packer);
+    // A loop must not repeat the wait that only its entry needs.
+    RegMask sources = 0;
+    for (uint32_t i = 0; i < MIN(block->code.count, packer->options->core.width); i++)
+        sources |= sources_of(block->code.items[i]);
+    if (packer->block && block->depth > packer->block->depth && sources & packer->just_written)
+        close_bundle(packer);
+    block->bundle = packer->packing.bundles.count;
+    packer->is_target = true;
+}
+
+static void pack_branch(Packer *packer, Block *block, const Block *next) {
+    Instruction branch = *block->code.items[block->code.count - 1];
+    Instruction jump = {LE1_GOTO, .place = branch.place};
+    Block *const *ways = block->successors;
+    unsigned taken = ways[0] == next || (ways[1] != next && ways[1]->frequency > ways[0]->frequency);
+    branch.op = taken != block->is_far ? LE1_BRF : LE1_BR;
+    if (block->is_far) {
+        Block *past = ARENA_NEW(packer->arena, Block, 1);
+        pack(packer, &branch, past);
+        pack(packer, &jump, ways[taken]);
+        place_label(packer, past);
+    } else {
+        pack(packer, &branch, ways[taken]);
+    }
+    if (ways[!taken] != next)
+        pack(packer, &jump, ways[!taken]);
+}
+
+static void pack_block(Packer *packer, Block *block, const Block *next) {
+    if (block->predecessors.count != 1 || block->predecessors.items[0] != packer->block)
+        place_label(packer, block);
+    packer->block = block;
+    uint32_t place = 0;
+    for (uint32_t i = 0; i + (block->successor_count == 2) < block->code.count; i++) {
+        const Instruction *instruction = block->code.items[i];
+        place = instruction->place;
+        pack(packer, instruction, instruction->callee ? instruction->callee->blocks.items[0] : NULL);
+    }
+    if (block->successor_count == 2)
+        pack_branch(packer, block, next);
+    else if (block->successor_count == 1 && block->successors[0] != next)
+        pack(packer, &(Instruction){LE1_GOTO, .place = place}, block->successors[0]);
+}
+
+static int by_aside(const void *left, const void *right) {
+    return (int)(*(Block *const *)left)->aside - (int)(*(Block *const *)right)->aside;
+}
+
+Packing pack_program(const Program *program, Arena *arena) {
+    Packer packer = {program->options, arena};
+    for (uint32_t i = program->routines.count; i-- > 0;) {
+        g_autoptr(GPtrArray) layout = g_ptr_array_new();
+        LIST_EACH (Block *, block, program->routines.items[i]->blocks)
+            g_ptr_array_add(layout, block);
+        if (program->options->optimizes)
+            g_ptr_array_sort(layout, by_aside);
+        g_ptr_array_add(layout, NULL);
+        for (uint32_t at = 0; layout->pdata[at]; at++)
+            pack_block(&packer, layout->pdata[at], layout->pdata[at + 1]);
+    }
+    return packer.packing;
+}
