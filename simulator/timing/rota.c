@@ -61,8 +61,9 @@ static int feed(void *source, uint32_t context, Le1Event *events, uint32_t room)
     uint32_t filled = 0;
     while (filled < room) {
         if (!cursor->piece) {
-            if (g_cancellable_is_cancelled(rota->cancellable) ||
-                !(cursor->piece = take_piece(rota, context)))
+            if (!g_cancellable_is_cancelled(rota->cancellable))
+                cursor->piece = take_piece(rota, context);
+            if (!cursor->piece)
                 break;
             cursor->next_event = 0;
         }

@@ -183,18 +183,18 @@ void assemble_random(GArray *words, const Recipe *recipe) {
     Writer writer = {words, recipe};
     BUNDLE(words, MFL, .d = SAVED_LINK);
     BUNDLE(words, ADD, .d = POINTER, .a = OWN, SHORT(0));
-    for (uint8_t i = 0; i < DATA_COUNT; i++)
+    for (uint32_t i = 0; i < DATA_COUNT; i++)
         BUNDLE(words, LDW, .d = DATA + i, .a = i % 2 ? SHARED : OWN, SHORT(4 * i));
-    for (uint8_t i = 0; i < LE1_PREDICATES; i++) {
+    for (uint32_t i = 0; i < LE1_PREDICATES; i++) {
         SYLLABLE(words, CMPLT, .to_predicate = true, .q = i, .a = DATA + i, .b = DATA + i + 1);
         BUNDLE(words, STW, .a = LE1_STACK_POINTER, .b = DATA + i, SHORT(4 * i));
     }
     writer.leaf = write_leaf(&writer);
     write_statements(&writer, 0);
     // Everything that was computed shows in memory.
-    for (uint8_t i = 0; i < LE1_PREDICATES; i++)
+    for (uint32_t i = 0; i < LE1_PREDICATES; i++)
         BUNDLE(words, ADDCG, .d = DATA, .q = i, .a = DATA, .b = DATA, .p = i);
-    for (uint8_t i = 0; i < DATA_COUNT; i++)
+    for (uint32_t i = 0; i < DATA_COUNT; i++)
         BUNDLE(words, STW, .a = OWN, .b = DATA + i, SHORT(AREA_BYTES - 4 - 4 * i));
     BUNDLE(words, MTL, .a = SAVED_LINK);
 }
