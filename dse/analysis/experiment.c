@@ -1,0 +1,338 @@
+#include "dse/analysis/experiment.h"
+
+#include "dse/analysis/table.h"
+#include "machine/axes.h"
+#include "machine/text.h"
+
+#include <math.h>
+
+static void part_clear(void *data) {
+    Le1Part *part = data;
+    g_free(part->bench);
+    g_free(part->kernel);
+    g_free(part->version);
+    g_free(part->label);
+}
+
+void le1_experiment_free(Le1Experiment *experiment) {
+    if (!experiment)
+        return;
+    g_array_unref(experiment->parts);
+    g_free(experiment->label);
+    g_free(experiment->setting);
+    g_free(experiment);
+}
+
+// The same letters if there are such, else the same in another case, else NULL.
+static const char *find_name(char **names, const char *typed) {
+    if (g_strv_contains((const char *const *)names, typed))
+        return typed;
+    while (*names && g_ascii_strcasecmp(*names, typed) != 0)
+        names++;
+    return *names;
+}
+
+// Cuts `mark` and what follows it off `text`, unless the whole is a stored name.
+static char *cut_suffix(char *text, char mark, char **stored) {
+    char *at = find_name(stored, text) ? NULL : strrchr(text, mark);
+    // A mark may also be part of the name that the suffixes follow.
+    for (char **name = stored; at && *name; name++)
+        if (g_str_has_prefix(text, *name) && text + strlen(*name) > at &&
+            strchr(":/@", text[strlen(*name)]))
+            return NULL;
+    if (!at)
+        return NULL;
+    *at = '\0';
+    g_strchomp(text);
+    return g_strchug(at + 1);
+}
+
+// The condition for a part's rows of any size, preset and refill.
+static char *version_condition(const Le1Part *part) {
+    char *sql = !part->version
+                    ? sqlite3_mprintf("bench = %Q", part->bench)
+                    : sqlite3_mprintf(
+                          "bench = %Q AND (size, version) IN (SELECT size, version FROM tags"
+                          " WHERE bench = %Q AND tag = %Q UNION SELECT size, version FROM"
+                          " versions WHERE bench = %Q AND substr(version, 1, max(4, length(%Q)))"
+                          " = %Q AND %Q NOT IN (SELECT tag FROM tags WHERE bench = %Q))",
+                          part->bench, part->bench, part->version, part->bench, part->version,
+                          part->version, part->version, part->bench);
+    char *copy = g_strdup(sql);
+    sqlite3_free(sql);
+    return copy;
+}
+
+char *le1_experiment_condition(const Le1Experiment *experiment, const Le1Part *part) {
+    g_autofree char *version = version_condition(part);
+    return g_strdup_printf("%s AND size = %u AND opt = '%s' AND refill = %u", version, part->size,
+                           experiment->opt, experiment->refill);
+}
+
+static bool find_kernel(sqlite3 *db, Le1Part *part, const char *typed, GError **error) {
+    g_autofree char *condition = version_condition(part);
+    g_auto(GStrv) kernels = le1_sql_texts(db, error, "SELECT DISTINCT kernel FROM %s WHERE %s",
+                                          part->version ? "history" : "results", condition);
+    if (!kernels)
+        return false;
+    part->kernel = g_strdup(find_name(kernels, typed));
+    return part->kernel || le1_fail_unknown(error, "kernel", typed, (const char *const *)kernels);
+}
+
+static bool parse_part(sqlite3 *db, const char *typed, char **stored, Le1Part *part,
+                       GError **error) {
+    g_autofree char *name = g_strdup(typed);
+    char *weight = cut_suffix(name, ':', stored), *end = "";
+    char *kernel = cut_suffix(name, '/', stored);
+    part->version = g_strdup(cut_suffix(name, '@', stored));
+    part->bench = g_strdup(find_name(stored, name));
+    if (!part->bench && le1_benchmark_find(name))
+        return le1_fail(error, LE1_ERROR_INPUT, "%s has not been swept into this database", name);
+    if (!part->bench)
+        return le1_fail_unknown(error, "workload", name, (const char *const *)stored);
+    part->weight = weight ? g_ascii_strtod(weight, &end) : 1;
+    if (*end || !(part->weight >= 1e-9 && part->weight <= 1e9))
+        return le1_fail(error, LE1_ERROR_INPUT,
+                        "the weight in \"%s\" is not a number from 1e-9 to 1e9", typed);
+    if (kernel && !find_kernel(db, part, kernel, error))
+        return false;
+    part->label = g_strconcat(part->bench, part->version ? "@" : "", part->version ?: "",
+                              kernel ? "/" : "", part->kernel, NULL);
+    return true;
+}
+
+static bool add_part(sqlite3 *db, GArray *parts, const char *typed, char **stored, GError **error) {
+    Le1Part part = {0};
+    if (!parse_part(db, typed, stored, &part, error)) {
+        part_clear(&part);
+        return false;
+    }
+    // Naming one again, as in thesis,nbody:2, sets its weight.
+    for (unsigned i = 0; i < parts->len; i++)
+        if (g_str_equal(g_array_index(parts, Le1Part, i).label, part.label))
+            g_array_remove_index(parts, i);
+    g_array_append_val(parts, part);
+    return true;
+}
+
+static bool in_group(const char *group, const char *bench) {
+    const Le1Benchmark *benchmark = le1_benchmark_find(bench);
+    return !group || (benchmark && (benchmark->in_thesis || g_ascii_strcasecmp(group, "all") == 0));
+}
+
+// Adds the workloads of `group`, or all if it is NULL, that have results.
+static bool add_group(sqlite3 *db, GArray *parts, const char *group, char **stored,
+                      GError **error) {
+    g_auto(GStrv) swept = le1_sql_texts(
+        db, error, "SELECT DISTINCT bench FROM versions WHERE is_current AND runs ORDER BY 1");
+    bool added = swept;
+    for (char **bench = swept; added && *bench; bench++)
+        added = !in_group(group, *bench) || add_part(db, parts, *bench, stored, error);
+    return added;
+}
+
+static GArray *parts_of(Le1Store *store, const char *const *benches, GError **error) {
+    sqlite3 *db = le1_store_db(store);
+    g_autoptr(GArray) parts = g_array_new(false, false, sizeof(Le1Part));
+    g_array_set_clear_func(parts, part_clear);
+    g_auto(GStrv) stored =
+        le1_sql_texts(db, error, "SELECT bench FROM versions UNION SELECT bench FROM failures");
+    bool added = stored && (*benches || add_group(db, parts, NULL, stored, error));
+    for (char *groups[] = {"thesis", "all", NULL}; added && *benches; benches++)
+        added = find_name(groups, *benches) ? add_group(db, parts, *benches, stored, error)
+                                            : add_part(db, parts, *benches, stored, error);
+    if (added && parts->len == 0)
+        added = le1_fail(error, LE1_ERROR_INPUT, "%s holds no such results; run a sweep first",
+                         le1_store_path(store));
+    return added ? g_steal_pointer(&parts) : NULL;
+}
+
+GStrv le1_experiment_labels(Le1Store *store, const char *const *benches, GError **error) {
+    g_autoptr(GArray) parts = parts_of(store, benches, error);
+    if (!parts)
+        return NULL;
+    GStrv labels = g_new0(char *, parts->len + 1);
+    for (unsigned i = 0; i < parts->len; i++)
+        labels[i] = g_strdup(g_array_index(parts, Le1Part, i).label);
+    return labels;
+}
+
+// The experiments that are stored for each part, less those that earlier choices ruled out.
+typedef struct {
+    Le1Experiment *experiment;
+    GPtrArray *stored; // a Le1Table for each part, whose columns are named as the options
+} Choices;
+
+// A choice holds for all parts, or if `bench` is not NULL, for its parts.
+static bool applies(const Choices *choices, unsigned part, const char *bench) {
+    return !bench || g_str_equal(le1_experiment_part(choices->experiment, part)->bench, bench);
+}
+
+static GPtrArray *values_of(const Le1Table *stored, const char *option) {
+    GPtrArray *values = g_ptr_array_new_null_terminated(0, NULL, true);
+    for (unsigned row = 0; row < stored->count; row++) {
+        const char *value = le1_table_text(stored, row, option);
+        if (!g_ptr_array_find_with_equal_func(values, value, g_str_equal, NULL))
+            g_ptr_array_add(values, (char *)value);
+    }
+    return values;
+}
+
+static bool narrow(Choices *choices, const char *bench, const char *option, const char *value,
+                   GError **error) {
+    g_autofree char *wanted = g_strdup(value); // it may lie in a table that is about to go
+    for (unsigned i = 0; wanted && i < choices->stored->len; i++) {
+        Le1Table *stored = choices->stored->pdata[i];
+        if (!applies(choices, i, bench))
+            continue;
+        g_autoptr(Le1Table) left = le1_table_like(stored);
+        for (unsigned row = 0; row < stored->count; row++)
+            if (g_str_equal(le1_table_text(stored, row, option), wanted))
+                le1_table_append(left, le1_table_row(stored, row));
+        if (left->count == 0) {
+            g_autoptr(GPtrArray) values = values_of(stored, option);
+            g_autofree char *list = g_strjoinv(", ", (char **)values->pdata);
+            return le1_fail(error, LE1_ERROR_INPUT, "%s has no results with --%s %s, only with %s",
+                            le1_experiment_part(choices->experiment, i)->label, option, wanted,
+                            list);
+        }
+        le1_table_free(stored);
+        choices->stored->pdata[i] = g_steal_pointer(&left);
+    }
+    return true;
+}
+
+static bool choose(Choices *choices, const char *bench, const char *option, const char *standard,
+                   GError **error) {
+    g_autoptr(GPtrArray) shared = NULL;
+    g_autoptr(GString) each = g_string_new(NULL);
+    for (unsigned i = 0; i < choices->stored->len; i++) {
+        if (!applies(choices, i, bench))
+            continue;
+        g_autoptr(GPtrArray) values = values_of(choices->stored->pdata[i], option);
+        g_autofree char *list = g_strjoinv(", ", (char **)values->pdata);
+        g_string_append_printf(each, "\n  %s: %s",
+                               le1_experiment_part(choices->experiment, i)->label, list);
+        if (!shared)
+            shared = g_ptr_array_ref(values);
+        for (unsigned j = shared->len; j-- > 0;)
+            if (!g_ptr_array_find_with_equal_func(values, shared->pdata[j], g_str_equal, NULL))
+                g_ptr_array_remove_index(shared, j);
+    }
+    if (g_ptr_array_find_with_equal_func(shared, standard, g_str_equal, NULL))
+        return narrow(choices, bench, option, standard, error);
+    if (shared->len == 1)
+        return narrow(choices, bench, option, shared->pdata[0], error);
+    return le1_fail(error, LE1_ERROR_INPUT,
+                    shared->len ? "choose one of the stored results with --%s:%s"
+                                : "the stored results have no --%s in common:%s",
+                    option, each->str);
+}
+
+static bool load_choices(Le1Store *store, const Le1Part *part, GPtrArray *all, GError **error) {
+    g_autofree char *condition = version_condition(part);
+    Le1Table *stored = le1_table_read(
+        le1_sql_prepare(le1_store_db(store), error,
+                        "SELECT '' || size AS size, opt, '' || refill AS refill, version FROM"
+                        " (SELECT DISTINCT size, opt, refill, version FROM %s WHERE %s"
+                        " ORDER BY 1, 2, 3)",
+                        part->version ? "history_totals" : "totals", condition),
+        error);
+    if (!stored)
+        return false;
+    g_ptr_array_add(all, stored);
+    if (stored->count == 0)
+        return le1_fail(
+            error, LE1_ERROR_INPUT, "%s has no results; see: le1-dse query \"%s\"", part->label,
+            part->version ? "select bench, tag, version from versions" : "select * from failures");
+    return true;
+}
+
+// A size that names its benchmark comes before one that does not.
+static bool narrow_to_size(Choices *choices, const Le1Part *part, const GArray *sizes,
+                           GError **error) {
+    const Le1Benchmark *benchmark = le1_benchmark_find(part->bench);
+    const Le1Size *best = NULL;
+    for (unsigned i = 0; benchmark && sizes && i < sizes->len; i++) {
+        const Le1Size *size = &g_array_index(sizes, Le1Size, i);
+        if (best && size->benchmark == best->benchmark && size->size != best->size)
+            return le1_fail(error, LE1_ERROR_INPUT, "--size: name one size for %s", part->bench);
+        if (size->benchmark == benchmark || (!size->benchmark && !best))
+            best = size;
+    }
+    g_autofree char *value = best ? g_strdup_printf("%u", best->size) : NULL;
+    return narrow(choices, part->bench, "size", value, error);
+}
+
+static bool choose_size(Choices *choices, unsigned index, GError **error) {
+    Le1Part *part = le1_experiment_part(choices->experiment, index);
+    const Le1Benchmark *benchmark = le1_benchmark_find(part->bench);
+    g_autofree char *standard = g_strdup_printf("%u", benchmark ? benchmark->size : 0);
+    if (!choose(choices, part->bench, "size", standard, error))
+        return false;
+    const Le1Table *stored = choices->stored->pdata[index];
+    part->size = g_ascii_strtoull(le1_table_text(stored, 0, "size"), NULL, 10);
+    g_autoptr(GPtrArray) versions = values_of(stored, "version");
+    return versions->len == 1 ||
+           le1_fail(error, LE1_ERROR_INPUT, "%s fits several versions", part->label);
+}
+
+static bool settle(Le1Store *store, Le1Wish wish, Le1Experiment *experiment, GError **error) {
+    g_autoptr(GPtrArray) stored = g_ptr_array_new_with_free_func((GDestroyNotify)le1_table_free);
+    Choices choices = {experiment, stored};
+    unsigned count = experiment->parts->len;
+    bool going = true;
+    for (unsigned i = 0; going && i < count; i++)
+        going = load_choices(store, le1_experiment_part(experiment, i), stored, error);
+    for (unsigned i = 0; going && i < count; i++)
+        going = narrow_to_size(&choices, le1_experiment_part(experiment, i), wish.sizes, error);
+    going = going && narrow(&choices, NULL, "opt", wish.opt, error) &&
+            narrow(&choices, NULL, "refill", wish.refill, error);
+    for (unsigned i = 0; going && i < count; i++)
+        going = choose_size(&choices, i, error);
+
+    g_autofree char *refill = g_strdup_printf("%u", le1_axes[LE1_AXIS_REFILL].standard);
+    Le1Preset preset;
+    if (!going || !choose(&choices, NULL, "opt", le1_preset_name(LE1_PRESET_FULL), error) ||
+        !choose(&choices, NULL, "refill", refill, error) ||
+        !le1_preset_parse(le1_table_text(stored->pdata[0], 0, "opt"), &preset, error))
+        return false;
+    experiment->opt = le1_preset_name(preset);
+    experiment->refill = g_ascii_strtoull(le1_table_text(stored->pdata[0], 0, "refill"), NULL, 10);
+    return true;
+}
+
+static void describe(Le1Experiment *experiment) {
+    GString *label = g_string_new(NULL), *setting = g_string_new(NULL);
+    const char *word = "size ";
+    for (unsigned i = 0; i < experiment->parts->len; i++) {
+        const Le1Part *part = le1_experiment_part(experiment, i);
+        g_string_append_printf(label, "%s%s", i ? "," : "", part->label);
+        if (part->weight != 1)
+            g_string_append_printf(label, ":%g", part->weight);
+        if (!part->size)
+            continue;
+        g_string_append(setting, word);
+        if (experiment->parts->len > 1)
+            g_string_append_printf(setting, "%s=", part->bench);
+        g_string_append_printf(setting, "%u", part->size);
+        word = ",";
+    }
+    g_autofree char *sizes = g_strdup(setting->str);
+    g_string_printf(setting, "preset %s, refill %u%s%s", experiment->opt, experiment->refill,
+                    *sizes ? ", " : "", sizes);
+    experiment->label = g_string_free(label, false);
+    experiment->setting = g_string_free(setting, false);
+}
+
+Le1Experiment *le1_experiment_choose(Le1Store *store, Le1Wish wish, GError **error) {
+    GArray *parts = parts_of(store, wish.benches, error);
+    if (!parts)
+        return NULL;
+    g_autoptr(Le1Experiment) experiment = g_new0(Le1Experiment, 1);
+    experiment->parts = parts;
+    if (!settle(store, wish, experiment, error))
+        return NULL;
+    describe(experiment);
+    return g_steal_pointer(&experiment);
+}

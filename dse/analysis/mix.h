@@ -1,0 +1,16 @@
+// The arithmetic of a study: one workload on a slowed chip, and several workloads as one.
+#pragma once
+
+#include "dse/analysis/experiment.h"
+#include "dse/analysis/table.h"
+#include "machine/silicon/silicon.h"
+
+typedef enum { LE1_MIX_GEOMEAN, LE1_MIX_SUM } Le1Mix;
+
+// Rewrites a row's silicon columns for `chip`, at its Fmax or as much slower as the two limits ask.
+// A limit of 0 is none. The clock is 0 if leakage alone breaks the cap.
+void le1_mix_price(Le1Table *table, unsigned row, const Le1Silicon *chip, double clock_mhz,
+                   double power_cap_mw);
+
+// Joins row i of each of `parts`, the Le1Table of each of the experiment's, into row i.
+Le1Table *le1_mix_join(const GPtrArray *parts, const Le1Experiment *experiment, Le1Mix mix);
