@@ -43,9 +43,11 @@ void le1_job_clear(Le1Job *job) {
 
 void le1_job_load(const Le1Job *job, uint32_t contexts, uint32_t *dram) {
     le1_layout_write(job->layout, contexts, dram);
-    for (uint32_t i = 0; i < job->call->window_count; i++)
-        memcpy((uint8_t *)dram + job->layout->buffer_addresses[i], job->input[i],
-               job->call->windows[i].bytes);
+    for (uint32_t i = 0; i < job->call->window_count; i++) {
+        uint8_t *place = (uint8_t *)dram + job->layout->buffer_addresses[i];
+        if (place != job->input[i])
+            memcpy(place, job->input[i], job->call->windows[i].bytes);
+    }
 }
 
 Le1Run le1_job_run(const Le1Job *job, const Le1Machine *machine, uint32_t *dram) {
@@ -60,17 +62,25 @@ Le1Run le1_job_run(const Le1Job *job, const Le1Machine *machine, uint32_t *dram)
     };
 }
 
+bool le1_executor_reserve(Le1Executor *executor, const Le1Job *job, uint32_t contexts,
+                          GError **error) {
+    size_t bytes = le1_layout_dram_bytes(job->layout, contexts);
+    if (bytes <= executor->dram_bytes)
+        return true;
+    uint32_t *dram = g_try_realloc(executor->dram, bytes);
+    if (!dram)
+        return le1_fail(error, LE1_ERROR_FAILED, "kernel %s: no memory for %zu bytes of DRAM",
+                        job->call->kernel->name, bytes);
+    executor->dram = dram;
+    executor->dram_bytes = bytes;
+    return true;
+}
+
 static bool load(Le1Executor *executor, const Le1Job *job, uint32_t contexts, GError **error) {
+    if (!le1_executor_reserve(executor, job, contexts, error))
+        return false;
     const Le1Layout *layout = job->layout;
     size_t bytes = le1_layout_dram_bytes(layout, contexts);
-    if (bytes > executor->dram_bytes) {
-        g_free(executor->dram);
-        executor->dram = g_try_malloc0(bytes);
-        executor->dram_bytes = executor->dram ? bytes : 0;
-        if (!executor->dram)
-            return le1_fail(error, LE1_ERROR_FAILED, "kernel %s: no memory for %zu bytes of DRAM",
-                            job->call->kernel->name, bytes);
-    }
     uint8_t *memory = (uint8_t *)executor->dram;
     if (layout->printf_address != 0)
         memset(memory + layout->printf_address, 0, LE1_PRINTF_BYTES);
@@ -146,8 +156,8 @@ bool le1_execute_alone(Le1Executor *executor, const Le1Job *job, const Le1Machin
     return true;
 }
 
-const uint8_t *le1_executor_memory(const Le1Executor *executor) {
-    return (const uint8_t *)executor->dram;
+uint8_t *le1_executor_memory(const Le1Executor *executor) {
+    return (uint8_t *)executor->dram;
 }
 
 const uint8_t *le1_executor_window(const Le1Executor *executor, const Le1Job *job,

@@ -12,7 +12,7 @@ Le1Executor *le1_executor_new(void);
 void le1_executor_free(Le1Executor *executor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Le1Executor, le1_executor_free)
 
-// A call with an image and an input. Runs never change the input.
+// A call with an image and an input. Runs change the input only if it lies in DRAM itself.
 typedef struct {
     const Le1Call *call;
     const Le1Compiled *compiled;
@@ -44,6 +44,10 @@ Le1LaunchResult le1_execute_together(Le1Executor *executor, const Le1Job *job, b
 bool le1_execute_alone(Le1Executor *executor, const Le1Job *job, const Le1Machine *machine,
                        bool communicates, Le1Counters *total, GError **error);
 
+// Makes DRAM large enough for the job. It may move, with its contents.
+bool le1_executor_reserve(Le1Executor *executor, const Le1Job *job, uint32_t contexts,
+                          GError **error);
+
 // DRAM as the last run left it.
-const uint8_t *le1_executor_memory(const Le1Executor *executor);
+uint8_t *le1_executor_memory(const Le1Executor *executor);
 const uint8_t *le1_executor_window(const Le1Executor *executor, const Le1Job *job, uint32_t window);

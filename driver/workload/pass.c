@@ -5,6 +5,7 @@
 #include "driver/workload/pass.h"
 
 #include "driver/workload/hash.h"
+#include "driver/workload/memory.h"
 
 enum { MOST_MEMO_BYTES = 64 << 20 };
 
@@ -19,15 +20,16 @@ typedef struct {
     Le1Executor *executor;
     GQueue waiting; // parties, each a GPtrArray of Le1Rider
     double share_of_cycle, share_left;
+    bool keeps_input; // a run in place has had to be given up, so no other is tried
 
     GPtrArray *party;
-    uint8_t **buffers; // NULL before a buffer's first step and after its last
+    Le1Memory *memory;
     bool communicated;
     GHashTable *memos; // by the index of the first launch
     size_t memo_bytes;
 } Replay;
 
-// Takes the error, and ends the party. Without an error the visitor has stopped it.
+// Takes the error, and ends the party. Without an error it was stopped, or will start again.
 static void fail_party(Replay *replay, GError *error) {
     for (guint i = 0; error && i < replay->party->len; i++)
         ((Le1Rider *)replay->party->pdata[i])->error = g_error_copy(error);
@@ -41,19 +43,6 @@ static void advance(Replay *replay, double share) {
     replay->share_left -= share;
     if (options->advance && share > 0)
         options->advance(share, options->data);
-}
-
-static uint8_t *contents(Replay *replay, uint64_t id, GError **error) {
-    const Le1RecordedBuffer *buffer = replay->pass->recording->buffers->pdata[id];
-    if (!replay->buffers[id] && !(replay->buffers[id] = g_try_malloc0(buffer->host.bytes)))
-        le1_fail(error, LE1_ERROR_FAILED, "no memory for a buffer of %u bytes", buffer->host.bytes);
-    return replay->buffers[id];
-}
-
-static void release_if_last(Replay *replay, uint64_t id, uint32_t step) {
-    const Le1RecordedBuffer *buffer = replay->pass->recording->buffers->pdata[id];
-    if (buffer->last_step == step)
-        g_clear_pointer(&replay->buffers[id], g_free);
 }
 
 // Deals with results that differ from the recording's, in a buffer that `launch` had last.
@@ -77,14 +66,14 @@ static bool mismatch(Replay *replay, const Le1RecordedLaunch *launch, uint64_t b
 
 static bool run_access(Replay *replay, const Le1Step *step, GError **error) {
     const Le1SpanRecord *span = &step->span;
-    uint8_t *data = contents(replay, span->buffer, error);
+    uint8_t *data = le1_memory_locate(replay->memory, span, error);
     if (!data)
         return false;
     if (step->type == LE1_RECORD_WRITE) {
-        memcpy(data + span->offset, step->data, span->bytes);
+        memcpy(data, step->data, span->bytes);
         return true;
     }
-    return le1_hash(0, data + span->offset, span->bytes) == span->hash ||
+    return le1_hash(0, data, span->bytes) == span->hash ||
            mismatch(replay, step->launch, span->buffer, error);
 }
 
@@ -98,10 +87,11 @@ static void note_counters(Le1Rider *rider, const Le1RecordedLaunch *launch, cons
 }
 
 static void store_output(const Replay *replay, const Le1Job *job) {
-    for (uint32_t i = 0; i < job->call->window_count; i++)
-        if (!job->call->request.buffers[i].read_only)
-            memcpy(job->input[i], le1_executor_window(replay->executor, job, i),
-                   job->call->windows[i].bytes);
+    for (uint32_t i = 0; i < job->call->window_count; i++) {
+        const uint8_t *output = le1_executor_window(replay->executor, job, i);
+        if (!job->call->request.buffers[i].read_only && output != job->input[i])
+            memcpy(job->input[i], output, job->call->windows[i].bytes);
+    }
 }
 
 static uint64_t hash_output(const Replay *replay, const Le1Job *job) {
@@ -143,6 +133,11 @@ static void run_each_alone(Replay *replay, const Le1RecordedLaunch *launch, cons
     }
 }
 
+// A launch that is known to be independent hardly ever needs its input a second time.
+static bool runs_in_place(const Replay *replay, const Le1RecordedLaunch *launch) {
+    return !replay->keeps_input && !replay->communicated && launch->independence == LE1_LAUNCH_DONE;
+}
+
 static bool execute(Replay *replay, const Le1RecordedLaunch *launch, const Le1Job *job,
                     GError **error) {
     uint32_t count = replay->party->len;
@@ -162,6 +157,11 @@ static bool execute(Replay *replay, const Le1RecordedLaunch *launch, const Le1Jo
                                       count, totals, &too_long, &failure);
     if (result == LE1_LAUNCH_FAILED && (!too_long || count == 1)) {
         g_propagate_error(error, g_steal_pointer(&failure));
+        return false;
+    }
+    if (result != LE1_LAUNCH_DONE && runs_in_place(replay, launch)) {
+        replay->keeps_input = true;
+        g_queue_push_tail(&replay->waiting, g_ptr_array_copy(replay->party, NULL, NULL));
         return false;
     }
     if (result != LE1_LAUNCH_DONE) {
@@ -241,12 +241,8 @@ static bool run_launch(Replay *replay, const Le1RecordedLaunch *launch, GError *
         return false;
     job.max_cycles = options->max_cycles ? options->max_cycles : LE1_DEFAULT_MAX_CYCLES;
     job.cancellable = options->cancellable;
-    for (uint32_t i = 0; i < call->window_count; i++) {
-        uint8_t *data = contents(replay, call->windows[i].buffer->id, error);
-        if (!data)
-            return false;
-        job.input[i] = data + call->windows[i].offset;
-    }
+    if (!le1_memory_bind(replay->memory, &job, runs_in_place(replay, launch), error))
+        return false;
     if (pass->visit && !pass->visit(launch->index, &job, le1_cached_kernel_program(launch->kernel),
                                     pass->visit_data, error))
         return false;
@@ -263,6 +259,7 @@ static bool run_launch(Replay *replay, const Le1RecordedLaunch *launch, GError *
 
 static void run_party(Replay *replay) {
     const Le1Recording *recording = replay->pass->recording;
+    g_autoptr(Le1Memory) memory = replay->memory = le1_memory_new(recording, replay->executor);
     for (guint i = 0; i < recording->steps->len && replay->party->len != 0; i++) {
         const Le1Step *step = &g_array_index(recording->steps, Le1Step, i);
         bool launches = step->type == LE1_RECORD_LAUNCH;
@@ -270,13 +267,8 @@ static void run_party(Replay *replay) {
         if (!(launches ? run_launch(replay, step->launch, &error)
                        : run_access(replay, step, &error)))
             fail_party(replay, error);
-        if (!launches)
-            release_if_last(replay, step->span.buffer, i);
-        for (uint32_t w = 0; launches && w < step->launch->call.window_count; w++)
-            release_if_last(replay, step->launch->call.windows[w].buffer->id, i);
+        le1_memory_end_step(memory, i);
     }
-    for (guint i = 0; i < recording->buffers->len; i++)
-        g_clear_pointer(&replay->buffers[i], g_free);
     g_hash_table_remove_all(replay->memos);
     replay->memo_bytes = 0;
     replay->communicated = false;
@@ -289,7 +281,6 @@ void le1_pass_run(const Le1Pass *pass, Le1Rider *riders, uint32_t count) {
         cycles +=
             ((const Le1RecordedLaunch *)recording->launches->pdata[i])->recorded.counters.cycles;
     g_autoptr(Le1Executor) executor = le1_executor_new();
-    g_autofree uint8_t **buffers = g_new0(uint8_t *, recording->buffers->len);
     g_autoptr(GHashTable) memos = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     Replay replay = {
         .pass = pass,
@@ -297,7 +288,6 @@ void le1_pass_run(const Le1Pass *pass, Le1Rider *riders, uint32_t count) {
         .share_of_cycle = pass->share / cycles / count,
         .share_left = pass->share,
         .party = g_ptr_array_new(),
-        .buffers = buffers,
         .memos = memos,
     };
     for (uint32_t i = 0; i < count; i++)

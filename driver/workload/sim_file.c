@@ -302,13 +302,16 @@ static bool read_argument(Le1SimFile *file, const Le1Parameter *parameter, Le1Si
         return true;
     if (parameter->kind == LE1_PARAMETER_VALUE && argument->bytes != parameter->bytes)
         return refuse("its type, %s, has size=%u", parameter->type, parameter->bytes);
-    if (!header.type && !(header.type = default_type(parameter)))
+    if (!header.type)
+        header.type = default_type(parameter);
+    if (!header.type)
         return refuse("its type is %s, so the header must name one for the values, such as int",
                       parameter->type);
     if (argument->bytes % header.type->bytes != 0)
         return refuse("the size is no multiple of that of %s", header.type->name);
     *total += argument->bytes;
-    if (*total > LE1_MAX_DATA_BYTES || !(argument->data = g_try_malloc0(argument->bytes)))
+    argument->data = *total <= LE1_MAX_DATA_BYTES ? g_try_malloc0(argument->bytes) : NULL;
+    if (!argument->data)
         return le1_fail(error, LE1_ERROR_LIMIT, "the buffers exceed the memory, or %u MiB together",
                         LE1_MAX_DATA_BYTES >> 20);
     argument->dump = header.given[DUMP];

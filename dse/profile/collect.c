@@ -93,9 +93,10 @@ static KernelCounts *find_kernel(Collector *collector, const char *name) {
 }
 
 static const char *source_line(GStringChunk *strings, const char *text, uint32_t line) {
-    for (; text && line > 1; line--)
-        if ((text = strchr(text, '\n')))
-            text++;
+    for (; text && line > 1; line--) {
+        const char *end = strchr(text, '\n');
+        text = end ? end + 1 : NULL;
+    }
     return text ? g_strstrip(g_string_chunk_insert_len(strings, text, strcspn(text, "\n"))) : "";
 }
 
