@@ -9,7 +9,6 @@
 #include "compiler/opt/passes.h"
 #include "machine/abi.h"
 
-
 // The measured chip's IRAM, which unrolling and inlining try not to outgrow.
 enum { IRAM_WORDS = 4096, MAX_OBJECT_BYTES = 64 << 20 };
 
@@ -122,7 +121,8 @@ static IrUnit *translate(const Le1Program *program, const char *name, const Le1S
     IrUnit *unit = front_translate(program, name, shape, barriers, passes, error);
     if (!unit)
         return NULL;
-    uint32_t most_groups = LE1_MAX_LAUNCH_ITEMS / shape->local[0] / shape->local[1] / shape->local[2];
+    uint32_t most_groups =
+        LE1_MAX_LAUNCH_ITEMS / shape->local[0] / shape->local[1] / shape->local[2];
     IR_EACH_VALUE (value, unit->functions.items[0]->blocks.items[0])
         if (value->op == IR_PARAMETER)
             value->zeros = ~algebra_smear(most_groups - 1);
@@ -169,7 +169,8 @@ static Le1Image *generate(Le1Kernel *kernel, const BackOptions *back, uint32_t r
         le1_fail(error, LE1_ERROR_LIMIT,
                  "kernel %s needs %" G_GUINT64_FORMAT " MiB of local and private memory for a "
                  "group; the limit is %d MiB",
-                 unit->functions.items[0]->name, variant.object_bytes >> 20, MAX_OBJECT_BYTES >> 20);
+                 unit->functions.items[0]->name, variant.object_bytes >> 20,
+                 MAX_OBJECT_BYTES >> 20);
         return NULL;
     }
     Le1Image *image = back_generate(unit, back, passes, error);
@@ -192,7 +193,8 @@ static uint32_t size_of(const IrUnit *unit) {
 
 Le1Image *le1_kernel_generate(Le1Kernel *kernel, const Le1Machine *machine, Le1Preset preset,
                               GString *passes, GError **error) {
-    BackOptions back = {le1_machine_core(machine), presets[preset].aligns, presets[preset].optimizes};
+    BackOptions back = {le1_machine_core(machine), presets[preset].aligns,
+                        presets[preset].optimizes};
     if (machine->clusters != 1 || machine->ext[0]) {
         le1_fail(error, LE1_ERROR_INPUT, "the compiler supports neither clusters nor extensions");
         return NULL;
@@ -202,7 +204,8 @@ Le1Image *le1_kernel_generate(Le1Kernel *kernel, const Le1Machine *machine, Le1P
     bool unrolls = presets[preset].unrolls, may_fit = size_of(kernel->unit) < IRAM_WORDS / 2;
     g_autoptr(Le1Image) image = generate(kernel, &back, unrolls ? rooms[0] : 0, passes, error);
     for (uint32_t i = 1;
-         i < G_N_ELEMENTS(rooms) && unrolls && may_fit && image && image->word_count > fitting; i++) {
+         i < G_N_ELEMENTS(rooms) && unrolls && may_fit && image && image->word_count > fitting;
+         i++) {
         le1_image_free(image);
         image = generate(kernel, &back, rooms[i], passes, error);
     }

@@ -69,7 +69,7 @@ static void mark_victim(GPtrArray *order, uint32_t index) {
 
 static bool try_to_assign(Routine *routine) {
     Occupancy occupancy = {.words = routine->positions / 64 + 1};
-    g_autofree uint64_t *bits = occupancy.bits = g_new0(uint64_t, REG_LINK * occupancy.words);
+    g_autofree uint64_t *bits = occupancy.bits = g_new0(uint64_t, REG_LINK *occupancy.words);
     g_autoptr(GPtrArray) order = g_ptr_array_new();
     for (Reg reg = 0; reg < routine->variables.count; reg++) {
         Variable *variable = variable_of(routine, reg);

@@ -38,9 +38,10 @@ static void add_launcher(Program *program) {
     code_add(routine, &start->code, (Instruction){LE1_CPUID, GROUP});
     add_launch_load(routine, start, END, LE1_LAUNCH_GROUPS);
     code_add(routine, &start->code, (Instruction){LE1_SHRU, GROUP, {GROUP}, true, 8});
-    code_add(routine, &start->code,
-             (Instruction){LE1_ADD, LE1_STACK_POINTER, {LE1_STACK_POINTER}, true,
-                           -(int32_t)program->frame_bytes});
+    code_add(
+        routine, &start->code,
+        (Instruction){
+            LE1_ADD, LE1_STACK_POINTER, {LE1_STACK_POINTER}, true, -(int32_t)program->frame_bytes});
     code_add(routine, &loop->code, code_frame_access(LE1_STW, GROUP, IR_FRAME_LAUNCHER, 0));
     code_add(routine, &loop->code, (Instruction){LE1_CALL, REG_LINK, .callee = group});
     add_launch_load(routine, loop, STEP, LE1_LAUNCH_CONTEXTS);

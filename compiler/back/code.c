@@ -5,8 +5,8 @@ Routine *routine_new(Program *program, const IrFunction *function) {
     *routine = (Routine){program, function};
     for (Reg reg = 0; reg < REG_FIRST_VIRTUAL; reg++)
         routine_new_variable(routine, reg < REG_FIRST_FREE || reg == REG_LINK ? CLASS_FIXED
-                                      : reg < REG_FIRST_PREDICATE            ? CLASS_WORD
-                                                                             : CLASS_PREDICATE);
+                                      : reg < REG_FIRST_PREDICATE             ? CLASS_WORD
+                                                                              : CLASS_PREDICATE);
     return routine;
 }
 
@@ -142,8 +142,8 @@ uint32_t code_writes(const Instruction *instruction, Reg regs[MAX_OPERANDS]) {
 uint32_t code_words(const Instruction *instruction) {
     if (instruction->op == LE1_NOP)
         return 0;
-    return 1 + (instruction->has_immediate &&
-                !le1_fits_short(instruction->op, instruction->immediate));
+    return 1 +
+           (instruction->has_immediate && !le1_fits_short(instruction->op, instruction->immediate));
 }
 
 static bool take_different_banks(const Instruction *a, const Instruction *b, uint32_t banks) {
@@ -159,7 +159,8 @@ bool slots_admit(const Slots *slots, const Instruction *instruction, const BackO
         slots->words + code_words(instruction) > options->core.width)
         return false;
     // A conflict costs two cycles, and waiting for the next bundle at most one.
-    for (uint32_t i = 0; unit == LE1_UNIT_MEMORY && options->optimizes && i < slots->used[unit]; i++)
+    for (uint32_t i = 0; unit == LE1_UNIT_MEMORY && options->optimizes && i < slots->used[unit];
+         i++)
         if (!take_different_banks(slots->accesses[i], instruction, options->core.banks))
             return false;
     return true;

@@ -71,9 +71,9 @@ static void measure_pressure(Trial *trial, Arena *arena) {
     uint32_t size = 2;
     while (size <= trial->count)
         size *= 2;
-    for (RegClass class = 0; class < CLASS_COUNT; class++) {
-        trial->pressure[class] = (Tree){ARENA_NEW(arena, int32_t, 2 * size),
-                                        ARENA_NEW(arena, int32_t, 2 * size), size};
+    for (RegClass class = 0; class < CLASS_COUNT; class ++) {
+        trial->pressure[class] =
+            (Tree){ARENA_NEW(arena, int32_t, 2 * size), ARENA_NEW(arena, int32_t, 2 * size), size};
         changes[class] = trial->pressure[class].largest + size;
     }
     LIST_EACH (Life *, life, trial->region->arriving) {
@@ -83,7 +83,7 @@ static void measure_pressure(Trial *trial, Arena *arena) {
     for (uint32_t index = 0; index < trial->count; index++)
         LIST_EACH (Life *, life, trial->region->nodes.items[index].written_lives)
             count_life(changes, life, index);
-    for (RegClass class = 0; class < CLASS_COUNT; class++) {
+    for (RegClass class = 0; class < CLASS_COUNT; class ++) {
         int32_t *largest = trial->pressure[class].largest;
         for (uint32_t at = size + 1; at < 2 * size; at++)
             largest[at] += largest[at - 1];
@@ -93,7 +93,7 @@ static void measure_pressure(Trial *trial, Arena *arena) {
 }
 
 static void find_horizons(Trial *trial) {
-    for (RegClass class = 0; class < CLASS_COUNT; class++) {
+    for (RegClass class = 0; class < CLASS_COUNT; class ++) {
         uint32_t limit = trial->region->limit[class];
         trial->horizon[class] = trial->live[class] >= limit
                                     ? 0
@@ -130,7 +130,7 @@ static void account_registers(Trial *trial, uint32_t index) {
         before[life->class] += life->readers.count > 0;
         trial->live[life->class] += life->readers.count > 0;
     }
-    for (RegClass class = 0; class < CLASS_COUNT; class++) {
+    for (RegClass class = 0; class < CLASS_COUNT; class ++) {
         tree_add_before(&trial->pressure[class], index + 1, -DONE);
         tree_add_before(&trial->pressure[class], index, DONE + before[class]);
         trial->peak[class] = MAX(trial->peak[class], trial->live[class]);
@@ -185,7 +185,8 @@ static void fill_bundle(Trial *trial, uint32_t cycle) {
     }
 }
 
-// Returns the cycles. `slope` is how many cycles of height one place in the original order is worth.
+// Returns the cycles. `slope` is how many cycles of height one place in the original order is
+// worth.
 static uint32_t run_trial(Trial *trial, const Region *region, Arena *arena, double slope) {
     uint32_t count = region->nodes.count, cycle = 0;
     *trial = (Trial){region,

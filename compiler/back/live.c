@@ -60,7 +60,8 @@ static void find_live_sets(Routine *routine, Arena *arena, Occurrences *all) {
 // Makes `reg` live from the block's start to `to`. A write that is found later cuts that short.
 static void open_range(Routine *routine, Reg reg, const Block *block, uint32_t to) {
     Variable *variable = variable_of(routine, reg);
-    Range *last = variable->ranges.count ? &variable->ranges.items[variable->ranges.count - 1] : NULL;
+    Range *last =
+        variable->ranges.count ? &variable->ranges.items[variable->ranges.count - 1] : NULL;
     if (last && last->from == to + 1)
         last->from = block->start;
     else

@@ -67,7 +67,8 @@ static void pack_branch(Packer *packer, Block *block, const Block *next) {
     Instruction branch = *block->code.items[block->code.count - 1];
     Instruction jump = {LE1_GOTO, .place = branch.place};
     Block *const *ways = block->successors;
-    unsigned taken = ways[0] == next || (ways[1] != next && ways[1]->frequency > ways[0]->frequency);
+    unsigned taken =
+        ways[0] == next || (ways[1] != next && ways[1]->frequency > ways[0]->frequency);
     branch.op = taken != block->is_far ? LE1_BRF : LE1_BR;
     if (block->is_far) {
         Block *past = ARENA_NEW(packer->arena, Block, 1);
@@ -89,7 +90,8 @@ static void pack_block(Packer *packer, Block *block, const Block *next) {
     for (uint32_t i = 0; i + (block->successor_count == 2) < block->code.count; i++) {
         const Instruction *instruction = block->code.items[i];
         place = instruction->place;
-        pack(packer, instruction, instruction->callee ? instruction->callee->blocks.items[0] : NULL);
+        pack(packer, instruction,
+             instruction->callee ? instruction->callee->blocks.items[0] : NULL);
     }
     if (block->successor_count == 2)
         pack_branch(packer, block, next);

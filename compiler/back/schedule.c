@@ -78,14 +78,16 @@ static void describe_detour(Scheduler *scheduler, Region *region, Node *node, co
         passing[variable_of(routine, reg)->class]++;
     for (uint32_t id = node->side.from; id < node->side.to; id++) {
         const Block *side = routine->blocks.items[id];
-        for (RegClass class = 0; class < CLASS_COUNT; class++)
+        for (RegClass class = 0; class < CLASS_COUNT; class ++)
             reserve(region, routine, class,
                     side->peak[class] - MIN(side->peak[class], passing[class]));
         LIST_EACH (Instruction *, instruction, side->code) {
             add_touch(region, node, instruction);
             for (Reg reg = REG_FIRST_FREE; instruction->clobbers >> reg; reg++)
-                reserve(region, routine, variable_of(routine, reg)->class,
-                        reg + 1 - class_registers(routine->program, variable_of(routine, reg)->class).from);
+                reserve(
+                    region, routine, variable_of(routine, reg)->class,
+                    reg + 1 -
+                        class_registers(routine->program, variable_of(routine, reg)->class).from);
             for (uint32_t i = code_reads(instruction, regs); i-- > 0;)
                 scheduler->marks[regs[i]] = MAX(scheduler->marks[regs[i]], read);
             for (uint32_t i = code_writes(instruction, regs); i-- > 0;) {
@@ -144,7 +146,7 @@ static void schedule_run(Scheduler *scheduler, const Blocks *run, bool thorough)
     uint32_t *order = ARENA_NEW(arena, uint32_t, region.nodes.count), peak[CLASS_COUNT] = {0};
     region_schedule(&region, thorough, order, peak);
     rebuild(routine, &region, run, order);
-    for (RegClass class = 0; class < CLASS_COUNT; class++)
+    for (RegClass class = 0; class < CLASS_COUNT; class ++)
         first->peak[class] = MAX(first->peak[class], peak[class]);
 }
 

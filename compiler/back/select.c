@@ -135,9 +135,9 @@ static void call(Selector *selector, const IrValue *value) {
         if (routine->function == value->callee)
             callee = routine;
     pass_arguments(selector, value);
-    add(selector, (Instruction){LE1_CALL, REG_LINK, .passes = reg_passing(value->count),
-                                .clobbers = callee->clobbers, .callee = callee,
-                                .touch = ir_touch(value)});
+    add(selector,
+        (Instruction){LE1_CALL, REG_LINK, .passes = reg_passing(value->count),
+                      .clobbers = callee->clobbers, .callee = callee, .touch = ir_touch(value)});
 }
 
 static void end_block(Selector *selector, const IrBlock *block) {
@@ -169,7 +169,8 @@ static void select_value(Selector *selector, const IrValue *value) {
         add(selector, (Instruction){LE1_ADD, result, {REG_FIRST_FREE + value->number}});
         break;
     case IR_PHI:
-        add(selector, (Instruction){LE1_ADD, result,
+        add(selector, (Instruction){LE1_ADD,
+                                    result,
                                     {lazy_variable(selector, &selector->phi_inputs[value->id])}});
         break;
     case IR_OPAQUE:
@@ -266,7 +267,8 @@ void select_instructions(Routine *routine) {
     IR_EACH_BLOCK (model, function) {
         selector.block = routine->blocks.items[model->id];
         if (model->id == 0 && makes_calls(function))
-            add(&selector, (Instruction){LE1_MFL, lazy_variable(&selector, &selector.return_address),
+            add(&selector, (Instruction){LE1_MFL,
+                                         lazy_variable(&selector, &selector.return_address),
                                          {REG_LINK}});
         IR_EACH_VALUE (value, model) {
             selector.place = value->place;

@@ -78,9 +78,9 @@ static void rewrite_block(Routine *routine, Block *block, uint32_t *slots) {
         // A copy, since later users still consult the original.
         Reg brief = new_brief(routine, CLASS_WORD);
         code_add(routine, &code, *instruction)->result = brief;
-        code_add(routine, &code,
-                 code_frame_access(LE1_STW, brief, slot_of(routine, slots, result),
-                                   instruction->place));
+        code_add(
+            routine, &code,
+            code_frame_access(LE1_STW, brief, slot_of(routine, slots, result), instruction->place));
     }
     block->code = code;
 }

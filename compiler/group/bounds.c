@@ -38,8 +38,7 @@ static bool match_test(const Builder *builder, const IrValue *condition, bool wa
     test->compare = wanted ? compare : algebra_inverted(compare);
     test->limit = condition->args[!side];
     return is_uniform(builder, test->limit) && match_id(builder, condition->args[side], test) &&
-           test->compare != LE1_CMPNE &&
-           (test->compare == LE1_CMPEQ || cannot_wrap(builder, test));
+           test->compare != LE1_CMPNE && (test->compare == LE1_CMPEQ || cannot_wrap(builder, test));
 }
 
 // Whether `condition` is `wanted` just when both its arguments are.

@@ -192,7 +192,10 @@ void group_build_loops(IrUnit *unit, const GroupOptions *options) {
     uint32_t items = local[0] * local[1] * local[2];
     group->parameter_count = kernel->parameter_count;
     align_private_objects(unit);
-    Builder builder = {options, arena, kernel, uniformity_analyse(arena, kernel, &options->shape),
+    Builder builder = {options,
+                       arena,
+                       kernel,
+                       uniformity_analyse(arena, kernel, &options->shape),
                        {group->blocks.items[0]}};
     builder.uniforms = ARENA_NEW(arena, IrValue *, kernel->value_count);
     builder.slots = ARENA_NEW(arena, uint32_t, kernel->value_count);

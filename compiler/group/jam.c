@@ -97,11 +97,10 @@ static IrValue *copy_value(Jam *jam, const IrValue *value, uint32_t copy, bool a
 
 static void load_inputs(Jam *jam, uint32_t copy) {
     LIST_EACH (IrValue *, value, jam->segment->inputs)
-        *entry_of(jam, value, copy) = is_cheap(jam->builder, value)
-                                          ? copy_value(jam, value, copy, copy > 0)
-                                      : copy < copies_of(jam, value)
-                                          ? access_slot(jam, value, copy, NULL)
-                                          : look_up(jam, value, 0);
+        *entry_of(jam, value, copy) =
+            is_cheap(jam->builder, value)  ? copy_value(jam, value, copy, copy > 0)
+            : copy < copies_of(jam, value) ? access_slot(jam, value, copy, NULL)
+                                           : look_up(jam, value, 0);
 }
 
 // Stores the saved values, and what the exit's phis get: `leaving` has those, phi by phi.
@@ -187,7 +186,8 @@ static void copy_stretch(Jam *jam, const Stretch *stretch, uint32_t copy, IrValu
 
 static IrValue **new_phi_table(Jam *jam, const IrBlock *block) {
     uint32_t count = 0;
-    for (const IrValue *phi = block ? block->first : NULL; phi && phi->op == IR_PHI; phi = phi->next)
+    for (const IrValue *phi = block ? block->first : NULL; phi && phi->op == IR_PHI;
+         phi = phi->next)
         count++;
     return ARENA_NEW(jam->arena, IrValue *, count * jam->copies);
 }
@@ -271,8 +271,7 @@ void jam_build(Builder *builder, const Segment *segment, IrValue *const ids[3], 
                ARENA_NEW(arena, IrValue *, kernel->value_count * copies),
                ARENA_NEW(arena, IrBlock *, kernel->blocks.count)};
     builder->most_copies = MAX(builder->most_copies, copies);
-    if (build_stretch(&jam, segment->stretch.blocks.items[0]))
-        return;
+    IrBlock *end = build_stretch(&jam, segment->stretch.blocks.items[0]) ? builder->at.block : NULL;
     IR_EACH_BLOCK (head, kernel) {
         if (!jam.heads[head->id])
             continue;
@@ -280,9 +279,13 @@ void jam_build(Builder *builder, const Segment *segment, IrValue *const ids[3], 
         IR_EACH_PHI (phi, head)
             for (uint32_t copy = 0; copy < copies; copy++)
                 *entry_of(&jam, phi, copy) = *arriving++;
+        // A loop's latch can come later in the order than the segment's end.
         if (build_stretch(&jam, head))
-            return;
+            end = builder->at.block;
     }
+    builder->at.block = end;
+    if (end)
+        return;
     IrValue **leaving = arrive(&jam, segment->stretch.exit);
     for (uint32_t copy = 0; copy < copies; copy++)
         store_outputs(&jam, copy, leaving);

@@ -61,8 +61,8 @@ static void hoist(Builder *builder, Arena *arena, Segment *segment) {
             if (ir_has_effect(value) || !segment->stretch.is_spine[block->id])
                 continue;
             segment->is_steady[value->id] = ir_is_load(value) && !follows_a_write(value, &writes);
-            bool moves = ir_is_pure(value) || value->op == IR_PARAMETER ||
-                         segment->is_steady[value->id];
+            bool moves =
+                ir_is_pure(value) || value->op == IR_PARAMETER || segment->is_steady[value->id];
             if (!moves || variation_of(builder, value)->varies ||
                 !has_hoisted_arguments(segment, value))
                 continue;

@@ -19,8 +19,8 @@ typedef struct {
 } Variation;
 
 typedef struct {
-    uint32_t inner;    // the first dimension with more than one work-item
-    Variation *values; // by id
+    uint32_t inner;         // the first dimension with more than one work-item
+    Variation *values;      // by id
     bool *controls_barrier; // by block: a barrier lies between its branch and where that rejoins
     bool has_barrier, has_private_object;
 } Uniformity;

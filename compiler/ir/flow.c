@@ -154,8 +154,9 @@ static void estimate_frequencies(IrFunction *function) {
             for (IrLoop *loop = block->loop; !flow_in_loop(successor, loop); loop = loop->parent)
                 left = loop;
             if (successor->id > block->id)
-                successor->frequency += left ? left->header->frequency / trips_of(left) / left->exits
-                                             : block->frequency * flow_odds(block, i);
+                successor->frequency += left
+                                            ? left->header->frequency / trips_of(left) / left->exits
+                                            : block->frequency * flow_odds(block, i);
         }
     }
 }

@@ -125,7 +125,7 @@ struct IrFunction {
 // A variable on the stack.
 typedef struct {
     uint32_t bytes, alignment;
-    bool per_item; // a private variable of the kernel itself; not local memory, nor a callee's
+    bool per_item;   // a private variable of the kernel itself; not local memory, nor a callee's
     uint32_t copies; // of one that is per item; set with the work-item loops
 } IrObject;
 

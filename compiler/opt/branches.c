@@ -23,7 +23,8 @@ static uint32_t cost_of(const IrBlock *arm, bool may_load, bool may_store) {
         else if (ir_is_pure(value))
             cost += 1;
         else
-            cost += (may_load && ir_is_load(value)) || (may_store && ir_is_store(value)) ? 3 : NEVER;
+            cost +=
+                (may_load && ir_is_load(value)) || (may_store && ir_is_store(value)) ? 3 : NEVER;
     return cost;
 }
 
@@ -49,7 +50,8 @@ static void speculate(IrBlock *block, IrBlock *arm) {
 
 static bool convert(IrBlock *block) {
     IrBlock *arms[2] = {arm_of(block, 0), arm_of(block, 1)};
-    if (block->last->number == IR_ODDS_NEARLY_ALWAYS || block->last->number == IR_ODDS_NEARLY_NEVER) {
+    if (block->last->number == IR_ODDS_NEARLY_ALWAYS ||
+        block->last->number == IR_ODDS_NEARLY_NEVER) {
         // With the common arm above the branch, the rare one is a detour from straight code.
         IrBlock *common = arms[block->last->number == IR_ODDS_NEARLY_NEVER];
         if (!common || common->first == common->last || cost_of(common, false, false) >= NEVER)
@@ -61,7 +63,8 @@ static bool convert(IrBlock *block) {
     if (join != (arms[1] ? arms[1]->successors[0] : block->successors[1]))
         return false;
     // A store that only one path makes would load the banks on both.
-    bool may_store = cost_of(arms[0], true, false) >= NEVER && cost_of(arms[1], true, false) >= NEVER;
+    bool may_store =
+        cost_of(arms[0], true, false) >= NEVER && cost_of(arms[1], true, false) >= NEVER;
     if (cost_of(arms[0], true, may_store) + cost_of(arms[1], true, may_store) > CONVERSION_BUDGET)
         return false;
     speculate(block, arms[0]);

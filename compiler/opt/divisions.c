@@ -17,7 +17,8 @@ static IrValue *by_constant(IrCursor *at, IrValue *dividend, uint32_t divisor) {
         if ((factor * divisor - scale) * largest >= scale)
             continue;
         if (shift < 32 && factor * largest <= UINT32_MAX)
-            return ir_with_number(at, LE1_SHRU, ir_with_number(at, IR_MUL, dividend, factor), shift);
+            return ir_with_number(at, LE1_SHRU, ir_with_number(at, IR_MUL, dividend, factor),
+                                  shift);
         if (shift >= 32)
             return ir_with_number(at, LE1_SHRU, ir_with_number(at, IR_MULHU, dividend, factor),
                                   shift - 32);
@@ -56,7 +57,8 @@ void opt_expand_divisions(IrFunction *function) {
                 continue;
             IrCursor at = ir_before(value);
             IrValue *dividend = value->args[0], *divisor = value->args[1];
-            bool reused = divisions[divisor->id] > 2 || flow_depth(divisor->block) < flow_depth(block);
+            bool reused =
+                divisions[divisor->id] > 2 || flow_depth(divisor->block) < flow_depth(block);
             ir_replace(value, ir_is_constant(divisor) ? by_constant(&at, dividend, divisor->number)
                               : reused                ? by_reciprocal(&at, dividend, divisor)
                                                       : by_call(&at, dividend, divisor));

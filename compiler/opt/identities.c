@@ -155,7 +155,8 @@ static IrValue *rewrite_compare(Algebra *algebra, IrOp op, IrValue *a, uint32_t 
 
 static IrValue *rewrite_with_number(Algebra *algebra, IrOp op, IrValue *a, uint32_t number) {
     uint32_t inner, maximum = algebra_maximum(a);
-    bool associates = op == LE1_ADD || op == LE1_AND || op == LE1_OR || op == LE1_XOR || op == IR_MUL;
+    bool associates =
+        op == LE1_ADD || op == LE1_AND || op == LE1_OR || op == LE1_XOR || op == IR_MUL;
     if (associates && algebra_match(a, op, &inner))
         return WITH(op, a->args[0], evaluate(op, inner, number));
     switch (op) {
@@ -241,7 +242,8 @@ static IrValue *rewrite_binary(Algebra *algebra, IrOp op, IrValue *a, IrValue *b
     case LE1_ADD:
         if (b->op == LE1_SUB && ir_is_number(b->args[0], 0))
             return MAKE(LE1_SUB, a, b->args[1]);
-        return a->op == LE1_SUB && ir_is_number(a->args[0], 0) ? MAKE(LE1_SUB, b, a->args[1]) : NULL;
+        return a->op == LE1_SUB && ir_is_number(a->args[0], 0) ? MAKE(LE1_SUB, b, a->args[1])
+                                                               : NULL;
     case LE1_SUB:
     case LE1_XOR:
         return a == b ? NUMBER(0) : NULL;

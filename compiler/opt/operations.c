@@ -158,7 +158,8 @@ void opt_name_constants(IrFunction *function) {
     IR_EACH_BLOCK (block, function)
         IR_EACH_VALUE (value, block)
             IR_EACH_ARG (i, value)
-                is_operand[value->args[i]->id] |= i > 0 || !(ir_is_load(value) || ir_is_store(value));
+                is_operand[value->args[i]->id] |=
+                    i > 0 || !(ir_is_load(value) || ir_is_store(value));
     IR_EACH_BLOCK (block, function)
         IR_EACH_VALUE (value, block) {
             // The constant of a sum that is only an address is an offset.
