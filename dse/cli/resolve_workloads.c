@@ -24,12 +24,14 @@ static bool is_group(const char *name) {
     return g_ascii_strcasecmp(name, "all") == 0 || g_ascii_strcasecmp(name, "thesis") == 0;
 }
 
-// Takes `source`, and keeps it unless it is there already.
-static void add_source(GPtrArray *sources, Le1Source *source) {
+// Takes `source`. Naming one again, as in thesis,nbody:2, sets its weight.
+static void add_source(GPtrArray *sources, Le1Source *source, double weight) {
+    source->weight = weight;
     for (unsigned i = 0; i < sources->len; i++) {
         const Le1Version *other = &((Le1Source *)sources->pdata[i])->version;
         if (g_str_equal(other->bench, source->version.bench) &&
             other->size == source->version.size) {
+            ((Le1Source *)sources->pdata[i])->weight = weight;
             le1_source_free(source);
             return;
         }
@@ -72,30 +74,32 @@ bool le1_options_sizes(const Le1Options *options, GArray *sizes, GError **error)
 }
 
 static bool add_sizes(GPtrArray *sources, const Le1Benchmark *benchmark, GArray *sizes,
-                      const Le1Benchmark *named) {
+                      const Le1Benchmark *named, double weight) {
     bool added = false;
     for (unsigned i = 0; i < sizes->len; i++) {
         Le1Size *size = &g_array_index(sizes, Le1Size, i);
         if (size->benchmark == named) {
-            add_source(sources, le1_source_benchmark(benchmark, size->size));
+            add_source(sources, le1_source_benchmark(benchmark, size->size), weight);
             added = size->used = true;
         }
     }
     return added;
 }
 
-static void add_benchmark(GPtrArray *sources, const Le1Benchmark *benchmark, GArray *sizes) {
-    if (!add_sizes(sources, benchmark, sizes, benchmark) &&
-        !add_sizes(sources, benchmark, sizes, NULL))
-        add_source(sources, le1_source_benchmark(benchmark, benchmark->size));
+static void add_benchmark(GPtrArray *sources, const Le1Benchmark *benchmark, GArray *sizes,
+                          double weight) {
+    if (!add_sizes(sources, benchmark, sizes, benchmark, weight) &&
+        !add_sizes(sources, benchmark, sizes, NULL, weight))
+        add_source(sources, le1_source_benchmark(benchmark, benchmark->size), weight);
 }
 
-static bool add_stored(GPtrArray *sources, const char *name, Le1Store *store, GError **error) {
+static bool add_stored(GPtrArray *sources, const char *name, double weight, Le1Store *store,
+                       GError **error) {
     sqlite3 *db = le1_store_db(store);
     g_auto(GStrv) kind =
         le1_sql_texts(db, error, "SELECT kind FROM versions WHERE bench = %Q", name);
     if (kind && kind[0]) {
-        add_source(sources, le1_source_stored(name, kind[0]));
+        add_source(sources, le1_source_stored(name, kind[0]), weight);
         return true;
     }
     g_auto(GStrv) stored =
@@ -104,15 +108,25 @@ static bool add_stored(GPtrArray *sources, const char *name, Le1Store *store, GE
     return stored && fail_unknown_workload(name, stored, error);
 }
 
-// Cuts "workload/kernel" in two, unless a stored workload has that whole name.
-static void split_kernel(char *name, Le1Store *store, char **kernel) {
-    char *slash = strrchr(name, '/');
+// Cuts the last `mark` and what follows off `name`, unless a stored workload has that whole name.
+static const char *cut_suffix(char *name, char mark, Le1Store *store) {
+    char *cut = strrchr(name, mark);
     g_auto(GStrv) stored = le1_sql_texts(le1_store_db(store), NULL,
                                          "SELECT bench FROM versions WHERE bench = %Q", name);
-    if (slash && !(stored && stored[0])) {
-        *slash = '\0';
-        *kernel = g_strdup(slash + 1);
-    }
+    if (!cut || (stored && stored[0]))
+        return NULL;
+    *cut = '\0';
+    g_strchomp(name);
+    return g_strchug(cut + 1);
+}
+
+static bool cut_weight(char *name, Le1Store *store, double *weight, GError **error) {
+    const char *text = cut_suffix(name, ':', store);
+    char *end = "";
+    *weight = text ? g_ascii_strtod(text, &end) : 1;
+    return (!*end && *weight >= 1e-9 && *weight <= 1e9) ||
+           le1_fail(error, LE1_ERROR_INPUT, "the weight \"%s\" is not a number from 1e-9 to 1e9",
+                    text);
 }
 
 static bool add_benches(const Le1Options *options, Le1Store *store, GPtrArray *sources,
@@ -122,13 +136,16 @@ static bool add_benches(const Le1Options *options, Le1Store *store, GPtrArray *s
         return le1_option_blame(options, "size", error);
     g_auto(GStrv) names = le1_option_list(options, "bench");
     if (kernel && names[0])
-        split_kernel(names[0], store, kernel);
+        *kernel = g_strdup(cut_suffix(names[0], '/', store));
     for (char **name = names; *name; name++) {
+        double weight;
+        if (!cut_weight(*name, store, &weight, error))
+            return le1_option_blame(options, "bench", error);
         if (is_group(*name) || le1_benchmark_find(*name)) {
             for (const Le1Benchmark *benchmark = le1_benchmarks; benchmark->name; benchmark++)
                 if (le1_bench_is_named(benchmark->name, *name))
-                    add_benchmark(sources, benchmark, sizes);
-        } else if (!add_stored(sources, *name, store, error)) {
+                    add_benchmark(sources, benchmark, sizes, weight);
+        } else if (!add_stored(sources, *name, weight, store, error)) {
             return le1_option_blame(options, "bench", error);
         }
     }
@@ -174,7 +191,7 @@ static bool add_users(const Le1Options *options, GPtrArray *sources, GError **er
         return false;
     Le1Source *source =
         program ? le1_source_program(name, program) : le1_source_kernel(name, kernel);
-    add_source(sources, source);
+    add_source(sources, source, 1);
     return true;
 }
 

@@ -47,9 +47,12 @@ static char *duration(double seconds) {
 }
 
 static void draw_progress(Le1Session *session, const Le1Progress *progress, int64_t now) {
-    bool in_rounds = session->wanted_in_all > 0;
-    uint64_t finished = session->finished_before + progress->finished;
-    uint64_t wanted = in_rounds ? session->wanted_in_all : progress->wanted;
+    bool in_rounds = session->most_runs > 0;
+    uint64_t finished = 0, wanted = in_rounds ? session->most_runs : progress->wanted;
+    for (unsigned i = 0; i < session->assignments->len; i++) {
+        const Le1Assignment *assignment = session->assignments->pdata[i];
+        finished += assignment->reused + assignment->simulated + assignment->failed;
+    }
     double share = in_rounds ? (double)finished / (double)wanted : progress->share_done;
     fprintf(stderr, "\r%" PRIu64 " of %" PRIu64 " runs", MIN(finished, wanted), wanted);
     if (progress->preparing && !(in_rounds && finished)) {
@@ -79,7 +82,7 @@ static bool watch(const Le1Progress *progress, void *data) {
 bool le1_session_open(Le1Session *session, const Le1Options *options, GError **error) {
     int64_t now = g_get_monotonic_time();
     *session = (Le1Session){.sweep = {.watch = watch, .data = session},
-                            .subjects = le1_subjects_new(),
+                            .assignments = le1_assignments_new(),
                             .started_us = now,
                             .simulating_us = now,
                             .shown_us = now,
@@ -97,7 +100,8 @@ bool le1_session_open(Le1Session *session, const Le1Options *options, GError **e
 bool le1_session_add_workloads(Le1Session *session, const Le1Options *options, GError **error) {
     g_autoptr(GPtrArray) sources = le1_options_sources(options, session->sweep.store, error);
     while (sources && sources->len)
-        g_ptr_array_add(session->subjects, le1_subject_new(g_ptr_array_steal_index(sources, 0)));
+        g_ptr_array_add(session->assignments,
+                        le1_assignment_new(g_ptr_array_steal_index(sources, 0)));
     return sources;
 }
 
@@ -109,11 +113,11 @@ void le1_session_clear_line(Le1Session *session) {
 
 void le1_session_account(Le1Session *session) {
     uint64_t simulated = 0, reused = 0, unverified = 0;
-    for (unsigned i = 0; i < session->subjects->len; i++) {
-        const Le1Subject *subject = session->subjects->pdata[i];
-        simulated += subject->simulated;
-        reused += subject->reused;
-        unverified += subject->unverified;
+    for (unsigned i = 0; i < session->assignments->len; i++) {
+        const Le1Assignment *assignment = session->assignments->pdata[i];
+        simulated += assignment->simulated;
+        reused += assignment->reused;
+        unverified += assignment->unverified;
     }
     g_autofree char *time =
         duration((double)(g_get_monotonic_time() - session->started_us) / G_USEC_PER_SEC);
@@ -125,8 +129,8 @@ void le1_session_account(Le1Session *session) {
                 LE1_COUNT(unverified, "run"));
 }
 
-static void say_causes(const Le1Session *session, const Le1Subject *subject) {
-    const Le1Version *version = &subject->source->version;
+static void say_causes(const Le1Session *session, const Le1Assignment *assignment) {
+    const Le1Version *version = &assignment->source->version;
     g_auto(GStrv) lines = le1_sql_texts(
         le1_store_db(session->sweep.store), NULL,
         "SELECT format('%%s failed on %%s%%s: %%s', bench, min(config),"
@@ -140,15 +144,15 @@ static void say_causes(const Le1Session *session, const Le1Subject *subject) {
 bool le1_session_check_failures(Le1Session *session, GError **error) {
     uint64_t runs = 0, workloads = 0;
     le1_session_clear_line(session);
-    for (unsigned i = 0; i < session->subjects->len; i++) {
-        const Le1Subject *subject = session->subjects->pdata[i];
-        if (subject->error)
-            le1_say("%s could not be recorded: %s", subject->source->version.bench,
-                    subject->error->message);
-        if (subject->failed)
-            say_causes(session, subject);
-        workloads += subject->error != NULL;
-        runs += subject->failed;
+    for (unsigned i = 0; i < session->assignments->len; i++) {
+        const Le1Assignment *assignment = session->assignments->pdata[i];
+        if (assignment->error)
+            le1_say("%s could not be recorded: %s", assignment->source->version.bench,
+                    assignment->error->message);
+        if (assignment->failed)
+            say_causes(session, assignment);
+        workloads += assignment->error != NULL;
+        runs += assignment->failed;
     }
     g_autofree char *db = le1_session_db_words(session);
     return runs + workloads == 0 ||
@@ -159,7 +163,7 @@ bool le1_session_check_failures(Le1Session *session, GError **error) {
 
 void le1_session_close(Le1Session *session) {
     le1_session_clear_line(session);
-    g_clear_pointer(&session->subjects, g_ptr_array_unref);
+    g_clear_pointer(&session->assignments, g_ptr_array_unref);
     g_clear_pointer(&session->sweep.store, le1_store_close);
     if (interruption) {
         le1_say("Interrupted. Finished results are stored, and the same command does the rest.");

@@ -6,17 +6,17 @@
 
 typedef struct {
     Le1Sweep sweep;
-    GPtrArray *subjects;
+    GPtrArray *assignments;
     int64_t started_us, simulating_us, shown_us;
     double share_at_start;
     bool on_terminal, line_shown;
-    uint64_t finished_before, wanted_in_all; // for a command that sweeps in rounds
+    uint64_t most_runs; // of a command that sweeps in rounds; otherwise 0
 } Le1Session;
 
 // Opens the store and reads --jobs and --max-cycles. From here on Ctrl-C stops sweeps cleanly.
 bool le1_session_open(Le1Session *session, const Le1Options *options, GError **error);
 
-// Gives it a subject, with no machines yet, for each workload that the options name.
+// Gives it an assignment, with no machines yet, for each workload that the options name.
 bool le1_session_add_workloads(Le1Session *session, const Le1Options *options, GError **error);
 
 // Takes the progress line away, before other output.

@@ -35,12 +35,12 @@ static bool merge_earlier(const Submission *submission, GError **error) {
     }
 }
 
-static bool write_task(const Submission *submission, unsigned task, const GPtrArray *subjects,
+static bool write_task(const Submission *submission, unsigned task, const GPtrArray *assignments,
                        GError **error) {
     g_autofree char *database = shard_path(submission, task, "db");
     g_autofree char *path = shard_path(submission, task, "task");
     g_autoptr(Le1Store) shard = le1_store_open(database, LE1_STORE_ANY, error);
-    return shard && le1_task_write(path, subjects, submission->store, shard, error);
+    return shard && le1_task_write(path, assignments, submission->store, shard, error);
 }
 
 // Submits a shell command, and gives its job's number. The user's options come after the defaults,
@@ -117,7 +117,8 @@ bool le1_slurm_submit(Le1Session *session, const Le1Options *options, unsigned c
     g_auto(Submission) submission = {options, session->sweep.store};
     if (!prepare(&submission, error) || !merge_earlier(&submission, error))
         return false;
-    g_autoptr(GPtrArray) batches = le1_sweep_plan(&session->sweep, session->subjects, false, error);
+    g_autoptr(GPtrArray) batches =
+        le1_sweep_plan(&session->sweep, session->assignments, false, error);
     le1_session_clear_line(session);
     *submitted = batches && batches->len > 0;
     if (!*submitted)
@@ -128,8 +129,8 @@ bool le1_slurm_submit(Le1Session *session, const Le1Options *options, unsigned c
         runs += ((Le1Batch *)batches->pdata[i])->machines->len;
     g_autofree unsigned *shards = le1_batches_deal(batches, tasks);
     for (unsigned shard = 0; shard < tasks; shard++) {
-        le1_batches_keep_shard(batches, shards, shard, session->subjects);
-        if (!write_task(&submission, shard + 1, session->subjects, error))
+        le1_batches_keep_shard(batches, shards, shard, session->assignments);
+        if (!write_task(&submission, shard + 1, session->assignments, error))
             return false;
     }
     g_autofree char *array = submit_array(&submission, tasks, error);

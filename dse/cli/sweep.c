@@ -43,13 +43,13 @@ static bool read_request(const Le1Options *options, Request *request, GError **e
 }
 
 static void announce(const Le1Session *session, const Request *request, const GArray *machines) {
-    const Le1Subject *first = session->subjects->pdata[0];
+    const Le1Assignment *first = session->assignments->pdata[0];
     unsigned baselines = first->machines[g_bit_nth_lsf(request->presets, -1)]->len - machines->len;
     g_autoptr(GString) line = g_string_new("Sweeping ");
-    if (session->subjects->len == 1)
+    if (session->assignments->len == 1)
         g_string_append(line, first->source->version.bench);
     else
-        g_string_append_printf(line, "%u workloads", session->subjects->len);
+        g_string_append_printf(line, "%u workloads", session->assignments->len);
     g_string_append_printf(line, " on " LE1_COUNTED "%s", LE1_COUNT(machines->len, "machine"),
                            baselines ? " and the scalar baseline" : "");
     if (__builtin_popcount(request->presets) > 1)
@@ -61,11 +61,12 @@ static void announce(const Le1Session *session, const Request *request, const GA
 
 // Every shard plans the whole sweep, whatever it has stored, so that all of them deal alike.
 static bool keep_shard(Le1Session *session, const Request *request, GError **error) {
-    g_autoptr(GPtrArray) batches = le1_sweep_plan(&session->sweep, session->subjects, true, error);
+    g_autoptr(GPtrArray) batches =
+        le1_sweep_plan(&session->sweep, session->assignments, true, error);
     if (!batches)
         return false;
     g_autofree unsigned *shards = le1_batches_deal(batches, request->shards);
-    le1_batches_keep_shard(batches, shards, request->shard - 1, session->subjects);
+    le1_batches_keep_shard(batches, shards, request->shard - 1, session->assignments);
     return true;
 }
 
@@ -76,13 +77,14 @@ static bool note_swept(const Le1Session *session, const Request *request, const 
                              "CREATE TEMP TABLE swept_workloads(bench, size, opt);"
                              "CREATE TEMP TABLE swept_machines(config TEXT, refill INTEGER,"
                              " PRIMARY KEY(config, refill))");
-    for (unsigned i = 0; i < session->subjects->len; i++) {
-        const Le1Subject *subject = session->subjects->pdata[i];
-        for (Le1Preset preset = 0; noted && !subject->error && preset < LE1_PRESET_COUNT; preset++)
+    for (unsigned i = 0; i < session->assignments->len; i++) {
+        const Le1Assignment *assignment = session->assignments->pdata[i];
+        for (Le1Preset preset = 0; noted && !assignment->error && preset < LE1_PRESET_COUNT;
+             preset++)
             if (request->presets >> preset & 1)
                 noted = le1_sql_run(db, error, "INSERT INTO swept_workloads VALUES(%Q, %u, %Q)",
-                                    subject->source->version.bench, subject->source->version.size,
-                                    le1_preset_name(preset));
+                                    assignment->source->version.bench,
+                                    assignment->source->version.size, le1_preset_name(preset));
     }
     g_autoptr(sqlite3_stmt) insert =
         noted ? le1_sql_prepare(db, error, "INSERT INTO swept_machines VALUES(?, ?)") : NULL;
@@ -103,7 +105,7 @@ static bool show_best(const Le1Session *session, const Request *request, const G
     if (!le1_sql_run(db, error, "BEGIN") ||
         !le1_sql_end(db, note_swept(session, request, machines, error), error))
         return false;
-    bool several = session->subjects->len > 1 || __builtin_popcount(request->presets) > 1;
+    bool several = session->assignments->len > 1 || __builtin_popcount(request->presets) > 1;
     g_autoptr(sqlite3_stmt) best = le1_sql_prepare(
         db, error,
         "SELECT bench, size, opt, refill, config, cycles, round(speedup, 2) AS speedup,"
@@ -123,9 +125,9 @@ static bool show_best(const Le1Session *session, const Request *request, const G
 }
 
 // The options that make analysis read what this sweep stored.
-static char *analysis_words(const Le1Session *session, const Le1Subject *subject,
+static char *analysis_words(const Le1Session *session, const Le1Assignment *assignment,
                             const Request *request, const GArray *machines) {
-    const Le1Version *version = &subject->source->version;
+    const Le1Version *version = &assignment->source->version;
     g_autofree char *db = le1_session_db_words(session);
     g_autofree char *bench = le1_shell_word(version->bench);
     GString *words = g_string_new(db);
@@ -144,10 +146,10 @@ static char *analysis_words(const Le1Session *session, const Le1Subject *subject
 static bool conclude(Le1Session *session, const Request *request, const GArray *machines,
                      GError **error) {
     le1_session_account(session);
-    const Le1Subject *shown = NULL;
-    for (unsigned i = 0; !shown && i < session->subjects->len; i++) {
-        const Le1Subject *subject = session->subjects->pdata[i];
-        shown = subject->simulated + subject->reused > 0 ? subject : NULL;
+    const Le1Assignment *shown = NULL;
+    for (unsigned i = 0; !shown && i < session->assignments->len; i++) {
+        const Le1Assignment *assignment = session->assignments->pdata[i];
+        shown = assignment->simulated + assignment->reused > 0 ? assignment : NULL;
     }
     if (!shown)
         return true;
@@ -168,8 +170,8 @@ static bool write_models(const Le1Session *session, const GArray *machines, GErr
 }
 
 static bool run_task(Le1Session *session, const char *path, GError **error) {
-    if (!le1_task_read(path, session->sweep.store, session->subjects, error) ||
-        !le1_sweep_run(&session->sweep, session->subjects, error))
+    if (!le1_task_read(path, session->sweep.store, session->assignments, error) ||
+        !le1_sweep_run(&session->sweep, session->assignments, error))
         return false;
     le1_session_account(session);
     return le1_session_check_failures(session, error);
@@ -187,17 +189,17 @@ static bool run(const Le1Options *options, GError **error) {
     g_autoptr(GArray) machines = le1_options_machines_where(options, session.sweep.store, error);
     if (!machines)
         return false;
-    for (unsigned i = 0; i < session.subjects->len; i++)
+    for (unsigned i = 0; i < session.assignments->len; i++)
         for (Le1Preset preset = 0; preset < LE1_PRESET_COUNT; preset++)
             if (request.presets >> preset & 1)
-                le1_subject_want(session.subjects->pdata[i], preset, machines);
+                le1_assignment_want(session.assignments->pdata[i], preset, machines);
     announce(&session, &request, machines);
 
     bool submitted = false;
     bool swept = request.slurm_tasks
                      ? le1_slurm_submit(&session, options, request.slurm_tasks, &submitted, error)
                      : (!request.shards || keep_shard(&session, &request, error)) &&
-                           le1_sweep_run(&session.sweep, session.subjects, error);
+                           le1_sweep_run(&session.sweep, session.assignments, error);
     return swept && write_models(&session, machines, error) &&
            (submitted || conclude(&session, &request, machines, error)) &&
            le1_session_check_failures(&session, error);

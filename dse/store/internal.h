@@ -10,6 +10,7 @@ enum { LE1_APPLICATION_ID = 0x4c453144, LE1_SCHEMA_VERSION = 1 }; // "LE1D"
 // Lists of columns, each with a comma before it.
 #define AXIS_COLUMN(NAME, field, ...) ", " #field
 #define COUNTER_COLUMN(name) ", " #name
+#define SUM_COUNTER(name) ", s." #name
 #define AXIS_COLUMNS LE1_AXES(AXIS_COLUMN)
 #define MEASURE_COLUMNS ", groups, iram_bytes, dram_bytes" LE1_COUNTERS(COUNTER_COLUMN)
 

@@ -7,6 +7,16 @@ const Le1Technology *le1_store_technology(const Le1Store *store) {
     return store->viewed ? store->viewed : store->technology;
 }
 
+Le1Activity le1_activity(const Le1Counters *counters) {
+    return (Le1Activity){counters->cycles,
+                         counters->context_cycles,
+                         counters->bundles,
+                         {[LE1_UNIT_ALU] = counters->alu_ops,
+                          [LE1_UNIT_MUL] = counters->mul_ops,
+                          [LE1_UNIT_MEMORY] = counters->memory_ops,
+                          [LE1_UNIT_CONTROL] = counters->control_ops}};
+}
+
 bool le1_store_load_technology(Le1Store *store, GError **error) {
     g_auto(GStrv) text = le1_sql_texts(store->db, error, "SELECT technology FROM settings");
     if (!text)
@@ -28,11 +38,11 @@ bool le1_store_load_technology(Le1Store *store, GError **error) {
 
 // A kernel runs on the chip that its whole workload needs.
 static const char sums_to_price[] =
-    "SELECT s.run_id, s.kernel, m.config, m.refill, whole.iram_bytes, whole.dram_bytes, s.cycles,"
-    " s.context_cycles, s.bundles, s.alu_ops, s.mul_ops, s.memory_ops, s.control_ops"
-    " FROM runs r CROSS JOIN machine_rows m ON m.id = r.machine_id"
-    " CROSS JOIN sums whole ON whole.run_id = r.id AND whole.kernel = ''"
-    " CROSS JOIN sums s ON s.run_id = r.id WHERE r.id > %lld";
+    "SELECT s.run_id, s.kernel, m.config, m.refill, whole.iram_bytes, "
+    "whole.dram_bytes" LE1_COUNTERS(
+        SUM_COUNTER) " FROM runs r CROSS JOIN machine_rows m ON m.id = r.machine_id"
+                     " CROSS JOIN sums whole ON whole.run_id = r.id AND whole.kernel = ''"
+                     " CROSS JOIN sums s ON s.run_id = r.id WHERE r.id > %lld";
 
 static bool price_sum(sqlite3_stmt *sum, const Le1Technology *technology, sqlite3_stmt *insert,
                       GError **error) {
@@ -41,13 +51,8 @@ static bool price_sum(sqlite3_stmt *sum, const Le1Technology *technology, sqlite
         return false;
     machine.refill = sqlite3_column_int(sum, 3);
     Le1Needs needs = {sqlite3_column_int64(sum, 4), sqlite3_column_int64(sum, 5)};
-    Le1Activity activity = {.cycles = sqlite3_column_int64(sum, 6),
-                            .context_cycles = sqlite3_column_int64(sum, 7),
-                            .bundles = sqlite3_column_int64(sum, 8),
-                            .operations = {[LE1_UNIT_ALU] = sqlite3_column_int64(sum, 9),
-                                           [LE1_UNIT_MUL] = sqlite3_column_int64(sum, 10),
-                                           [LE1_UNIT_MEMORY] = sqlite3_column_int64(sum, 11),
-                                           [LE1_UNIT_CONTROL] = sqlite3_column_int64(sum, 12)}};
+    Le1Counters counters = le1_sql_counters(sum, 6);
+    Le1Activity activity = le1_activity(&counters);
     Le1Silicon chip = le1_silicon_estimate(technology, &machine, needs);
     sqlite3_bind_value(insert, 1, sqlite3_column_value(sum, 0));
     sqlite3_bind_value(insert, 2, sqlite3_column_value(sum, 1));

@@ -50,7 +50,6 @@ static const char prices[] =
 
 #define SCALAR "'1C-1W-1A-1M-1L-1B'"
 #define MACHINE_AXIS(NAME, field, ...) ", m." #field
-#define SUM_COUNTER(name) ", s." #name
 #define RUN_COLUMNS(kernel)                                                                        \
     "w.bench, v.version, w.size, " kernel " AS kernel, m.config" LE1_AXES(MACHINE_AXIS) ", r.opt"
 #define MEASURES ", s.groups" LE1_COUNTERS(SUM_COUNTER) ", s.iram_bytes, s.dram_bytes"

@@ -179,3 +179,11 @@ int le1_sql_bind_chip(sqlite3_stmt *statement, int first, const Le1Silicon *chip
                       SQLITE_STATIC);
     return first + 1;
 }
+
+Le1Counters le1_sql_counters(sqlite3_stmt *row, int first) {
+    Le1Counters counters;
+#define X(name) counters.name = sqlite3_column_int64(row, first++);
+    LE1_COUNTERS(X)
+#undef X
+    return counters;
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "machine/silicon/silicon.h"
+#include "simulator/counters.h"
 
 #include <sqlite3.h>
 
@@ -48,3 +49,6 @@ void le1_sql_bind_machine(sqlite3_stmt *statement, int first, const Le1Machine *
 // Binds fmax_mhz, fmax_low_mhz, fmax_high_mhz, power_mw, area_rel and silicon, from the parameter
 // `first` on. Gives the next one.
 int le1_sql_bind_chip(sqlite3_stmt *statement, int first, const Le1Silicon *chip);
+
+// Reads every counter, in the table's order, from the column `first` on.
+Le1Counters le1_sql_counters(sqlite3_stmt *row, int first);

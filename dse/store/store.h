@@ -3,7 +3,7 @@
 #pragma once
 
 #include "dse/store/sql.h"
-#include "machine/silicon/technology.h"
+#include "simulator/counters.h"
 
 typedef struct Le1Store Le1Store;
 
@@ -47,3 +47,6 @@ typedef struct {
 // Replaces stored rows of the same kernel, compiler and machine.
 bool le1_store_add_published(Le1Store *store, const Le1Published *rows, size_t count,
                              GError **error);
+
+// What the silicon model needs of a run's counters.
+Le1Activity le1_activity(const Le1Counters *counters);

@@ -6,9 +6,9 @@ enum { MAX_BATCH_LAUNCHES = 250000, MAX_BATCH_MACHINES = 512 };
 // Each half traces again. Halving pays if a half takes at most this share of the whole's time.
 static const double worthwhile_half = 0.8;
 
-static Le1Batch *batch_new(Le1Subject *subject, Le1Preset preset) {
+static Le1Batch *batch_new(Le1Assignment *assignment, Le1Preset preset) {
     Le1Batch *batch = g_new(Le1Batch, 1);
-    *batch = (Le1Batch){subject, preset, g_array_new(false, false, sizeof(Le1Machine))};
+    *batch = (Le1Batch){assignment, preset, g_array_new(false, false, sizeof(Le1Machine))};
     return batch;
 }
 
@@ -21,7 +21,7 @@ GPtrArray *le1_batches_new(void) {
     return g_ptr_array_new_with_free_func((GDestroyNotify)le1_batch_free);
 }
 
-void le1_batches_by_core(Le1Subject *subject, Le1Preset preset, const GArray *machines,
+void le1_batches_by_core(Le1Assignment *assignment, Le1Preset preset, const GArray *machines,
                          GPtrArray *batches) {
     g_autoptr(GHashTable) by_core =
         g_hash_table_new_full(le1_machine_hash, le1_machine_equal, g_free, NULL);
@@ -30,7 +30,7 @@ void le1_batches_by_core(Le1Subject *subject, Le1Preset preset, const GArray *ma
         Le1Machine core = le1_machine_core(machine);
         Le1Batch *batch = g_hash_table_lookup(by_core, &core);
         if (!batch) {
-            batch = batch_new(subject, preset);
+            batch = batch_new(assignment, preset);
             g_hash_table_insert(by_core, g_memdup2(&core, sizeof core), batch);
             g_ptr_array_add(batches, batch);
         }
@@ -39,7 +39,7 @@ void le1_batches_by_core(Le1Subject *subject, Le1Preset preset, const GArray *ma
 }
 
 static double cost_of(const Le1Batch *batch, unsigned first, unsigned count) {
-    return le1_workload_cost(batch->subject->workload,
+    return le1_workload_cost(batch->assignment->workload,
                              &g_array_index(batch->machines, Le1Machine, first), count);
 }
 
@@ -80,7 +80,7 @@ void le1_batches_join(GPtrArray *batches) {
 
 static bool should_halve(const Le1Batch *batch, double fair_share) {
     unsigned count = batch->machines->len, half = count / 2;
-    uint64_t launches = (uint64_t)count * le1_workload_launch_count(batch->subject->workload);
+    uint64_t launches = (uint64_t)count * le1_workload_launch_count(batch->assignment->workload);
     if (count == 1)
         return false;
     if (count > MAX_BATCH_MACHINES || launches > MAX_BATCH_LAUNCHES)
@@ -98,7 +98,7 @@ void le1_batches_split(GPtrArray *batches, unsigned jobs) {
         Le1Batch *batch = batches->pdata[i];
         while (should_halve(batch, total / jobs)) {
             unsigned count = batch->machines->len, half = count / 2;
-            Le1Batch *rest = batch_new(batch->subject, batch->preset);
+            Le1Batch *rest = batch_new(batch->assignment, batch->preset);
             g_array_append_vals(rest->machines, &g_array_index(batch->machines, Le1Machine, half),
                                 count - half);
             g_array_set_size(batch->machines, half);
@@ -134,13 +134,13 @@ unsigned *le1_batches_deal(const GPtrArray *batches, unsigned count) {
 }
 
 void le1_batches_keep_shard(const GPtrArray *batches, const unsigned *shards, unsigned shard,
-                            GPtrArray *subjects) {
-    for (unsigned i = 0; i < subjects->len; i++)
-        le1_subject_want_nothing(subjects->pdata[i]);
+                            GPtrArray *assignments) {
+    for (unsigned i = 0; i < assignments->len; i++)
+        le1_assignment_want_nothing(assignments->pdata[i]);
     for (unsigned i = 0; i < batches->len; i++) {
         const Le1Batch *batch = batches->pdata[i];
         if (shards[i] == shard)
-            g_array_append_vals(batch->subject->machines[batch->preset], batch->machines->data,
+            g_array_append_vals(batch->assignment->machines[batch->preset], batch->machines->data,
                                 batch->machines->len);
     }
 }

@@ -1,10 +1,10 @@
 // A batch is machines that run the same code, so that one trace serves them all.
 #pragma once
 
-#include "dse/sweep/subject.h"
+#include "dse/sweep/assignment.h"
 
 typedef struct {
-    Le1Subject *subject;
+    Le1Assignment *assignment;
     Le1Preset preset;
     GArray *machines;
     uint64_t code; // a digest of the images
@@ -18,10 +18,10 @@ void le1_batch_free(Le1Batch *batch);
 GPtrArray *le1_batches_new(void);
 
 // Appends a batch for each core among the machines, to be compiled.
-void le1_batches_by_core(Le1Subject *subject, Le1Preset preset, const GArray *machines,
+void le1_batches_by_core(Le1Assignment *assignment, Le1Preset preset, const GArray *machines,
                          GPtrArray *batches);
 
-// Joins one subject's compiled batches that have the same code, and estimates their costs.
+// Joins one assignment's compiled batches that have the same code, and estimates their costs.
 void le1_batches_join(GPtrArray *batches);
 
 // Halves batches whose results would take too much memory, or that would leave threads idle.
@@ -31,6 +31,6 @@ void le1_batches_split(GPtrArray *batches, unsigned jobs);
 // depends only on the batches and their order. The caller frees it.
 unsigned *le1_batches_deal(const GPtrArray *batches, unsigned count);
 
-// Makes the subjects want the machines of one shard's batches, and no others.
+// Makes the assignments want the machines of one shard's batches, and no others.
 void le1_batches_keep_shard(const GPtrArray *batches, const unsigned *shards, unsigned shard,
-                            GPtrArray *subjects);
+                            GPtrArray *assignments);

@@ -38,6 +38,7 @@ static Le1Source *source_new(const char *name, const char *kind) {
     source->strings = g_string_chunk_new(256);
     source->version.bench = g_string_chunk_insert(source->strings, name);
     source->version.kind = g_string_chunk_insert(source->strings, kind);
+    source->weight = 1;
     source->vendor_file = support_path("le1.icd");
     return source;
 }

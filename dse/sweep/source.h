@@ -34,6 +34,7 @@ typedef struct {
     GStrv argv;         // a benchmark's or a program's
     char *sim_path;
     bool is_recorded; // the store's current version stands for it, and it is not run again
+    double weight;    // in a mix of workloads
     char *vendor_file;
     GBytes *recording; // between fetching and loading
     GStringChunk *strings;

@@ -1,5 +1,5 @@
-// A subject passes through three stages: its workload is loaded (which may record it), each of its
-// cores is compiled, and each batch of equal code is replayed. Workers take the earliest stage
+// A assignment passes through three stages: its workload is loaded (which may record it), each of
+// its cores is compiled, and each batch of equal code is replayed. Workers take the earliest stage
 // first, so that all the work is known soon, and then the longest replay, so that they end
 // together.
 //
@@ -14,7 +14,7 @@ enum { WATCH_INTERVAL_US = 50000 };
 typedef enum { LOAD, COMPILE, REPLAY } Stage;
 
 typedef struct {
-    Le1Subject *subject;
+    Le1Assignment *assignment;
     GPtrArray *batches; // those not yet sent to be replayed
     unsigned tasks;     // that workers have not handed back
 } Track;
@@ -42,26 +42,27 @@ typedef struct {
 } Task;
 
 static void load(Task *task) {
-    Le1Subject *subject = task->track->subject;
+    Le1Assignment *assignment = task->track->assignment;
     Le1Preset preset = LE1_PRESET_COUNT - 1;
-    while (preset > 0 && subject->machines[preset]->len == 0)
+    while (preset > 0 && assignment->machines[preset]->len == 0)
         preset--;
-    const GArray *machines = subject->machines[preset];
+    const GArray *machines = assignment->machines[preset];
     Le1RecordOptions options = {.max_cycles = task->schedule->sweep->max_cycles,
                                 .cancellable = task->schedule->cancellable,
                                 .machines = (const Le1Machine *)machines->data,
                                 .machine_count = machines->len,
                                 .preset = preset};
     bool is_new;
-    subject->workload = le1_source_load(subject->source, &options, &is_new, &subject->error);
-    if (subject->workload && is_new)
-        task->recording = le1_workload_to_bytes(subject->workload);
+    assignment->workload =
+        le1_source_load(assignment->source, &options, &is_new, &assignment->error);
+    if (assignment->workload && is_new)
+        task->recording = le1_workload_to_bytes(assignment->workload);
 }
 
 // A core that does not compile is replayed all the same, which gives each machine the cause.
 static void compile(Le1Batch *batch) {
     batch->compiled =
-        le1_workload_compile(batch->subject->workload, (Le1Machine *)batch->machines->data,
+        le1_workload_compile(batch->assignment->workload, (Le1Machine *)batch->machines->data,
                              batch->preset, &batch->code, NULL);
 }
 
@@ -78,7 +79,7 @@ static void replay(Task *task) {
                                 .advance = advance,
                                 .data = task};
     task->outcomes = g_new0(Le1Outcome, batch->machines->len);
-    le1_workload_replay(batch->subject->workload, (Le1Machine *)batch->machines->data,
+    le1_workload_replay(batch->assignment->workload, (Le1Machine *)batch->machines->data,
                         batch->machines->len, &options, task->outcomes);
 }
 
@@ -124,40 +125,39 @@ static void task_free(Task *task) {
 
 // Gives the track a batch for each core of the machines that the store lacks.
 static bool find_missing(Schedule *schedule, Track *track, GError **error) {
-    Le1Subject *subject = track->subject;
+    Le1Assignment *assignment = track->assignment;
     g_ptr_array_set_size(track->batches, 0);
     for (Le1Preset preset = 0; preset < LE1_PRESET_COUNT; preset++) {
-        const GArray *wanted = subject->machines[preset];
+        const GArray *wanted = assignment->machines[preset];
         g_autofree bool *stored = g_new0(bool, wanted->len);
         if (wanted->len && !schedule->whole &&
-            !le1_store_has_results(schedule->sweep->store, subject->version, preset,
+            !le1_store_has_results(schedule->sweep->store, assignment->version, preset,
                                    (Le1Machine *)wanted->data, wanted->len, stored, error))
             return false;
         g_autoptr(GArray) missing = g_array_new(false, false, sizeof(Le1Machine));
         for (unsigned i = 0; i < wanted->len; i++)
             if (!stored[i])
                 g_array_append_val(missing, g_array_index(wanted, Le1Machine, i));
-        le1_batches_by_core(subject, preset, missing, track->batches);
+        le1_batches_by_core(assignment, preset, missing, track->batches);
     }
     return true;
 }
 
-static uint64_t count_wanted(const Le1Subject *subject) {
+static uint64_t count_wanted(const Le1Assignment *assignment) {
     uint64_t count = 0;
     for (Le1Preset preset = 0; preset < LE1_PRESET_COUNT; preset++)
-        count += subject->machines[preset]->len;
+        count += assignment->machines[preset]->len;
     return count;
 }
 
 static void start_compiling(Schedule *schedule, Track *track) {
-    uint64_t reused = count_wanted(track->subject);
+    uint64_t reused = count_wanted(track->assignment);
     for (unsigned i = 0; i < track->batches->len; i++) {
         Le1Batch *batch = track->batches->pdata[i];
         reused -= batch->machines->len;
         submit(schedule, COMPILE, track, batch);
     }
-    track->subject->reused += reused;
-    schedule->progress.finished += reused;
+    track->assignment->reused += reused;
     schedule->progress.preparing -= track->batches->len == 0;
 }
 
@@ -177,44 +177,44 @@ static void start_replaying(Schedule *schedule, Track *track) {
 
 // A workload whose version is known and whose results are all stored is not even loaded.
 static bool start(Schedule *schedule, Track *track, GError **error) {
-    Le1Subject *subject = track->subject;
+    Le1Assignment *assignment = track->assignment;
     Le1Store *store = schedule->sweep->store;
-    const Le1Version *version = &subject->source->version;
-    if (subject->error)
+    const Le1Version *version = &assignment->source->version;
+    if (assignment->error)
         return true;
-    schedule->progress.wanted += count_wanted(subject);
+    schedule->progress.wanted += count_wanted(assignment);
     schedule->progress.preparing++;
-    if (version->digest && !subject->version &&
-        !le1_store_select_version(store, version, NULL, &subject->version, error))
+    if (version->digest && !assignment->version &&
+        !le1_store_select_version(store, version, NULL, &assignment->version, error))
         return false;
-    if (subject->version && !find_missing(schedule, track, error))
+    if (assignment->version && !find_missing(schedule, track, error))
         return false;
-    if (subject->workload || (subject->version && track->batches->len == 0)) {
+    if (assignment->workload || (assignment->version && track->batches->len == 0)) {
         start_compiling(schedule, track);
         return true;
     }
-    if (!le1_source_fetch(subject->source, store, error))
+    if (!le1_source_fetch(assignment->source, store, error))
         return false;
     submit(schedule, LOAD, track, NULL);
     return true;
 }
 
 static bool finish_loading(Schedule *schedule, Task *task, GError **error) {
-    Le1Subject *subject = task->track->subject;
+    Le1Assignment *assignment = task->track->assignment;
     Le1Store *store = schedule->sweep->store;
-    const Le1Version *version = &subject->source->version;
-    if (g_error_matches(subject->error, LE1_ERROR, LE1_ERROR_INPUT) ||
-        g_error_matches(subject->error, LE1_ERROR, LE1_ERROR_LIMIT)) {
-        g_propagate_error(error, g_steal_pointer(&subject->error));
+    const Le1Version *version = &assignment->source->version;
+    if (g_error_matches(assignment->error, LE1_ERROR, LE1_ERROR_INPUT) ||
+        g_error_matches(assignment->error, LE1_ERROR, LE1_ERROR_LIMIT)) {
+        g_propagate_error(error, g_steal_pointer(&assignment->error));
         return false;
     }
-    if (subject->error) {
+    if (assignment->error) {
         schedule->progress.preparing--;
-        schedule->progress.wanted -= count_wanted(subject);
-        return le1_store_add_recording_failure(store, version, subject->error->message, error);
+        schedule->progress.wanted -= count_wanted(assignment);
+        return le1_store_add_recording_failure(store, version, assignment->error->message, error);
     }
     if (task->recording &&
-        (!le1_store_select_version(store, version, task->recording, &subject->version, error) ||
+        (!le1_store_select_version(store, version, task->recording, &assignment->version, error) ||
          !find_missing(schedule, task->track, error)))
         return false;
     start_compiling(schedule, task->track);
@@ -224,7 +224,7 @@ static bool finish_loading(Schedule *schedule, Task *task, GError **error) {
 // After an interruption only results count: a failure may be the interruption's own doing.
 static bool finish_replaying(Schedule *schedule, Task *task, bool stopping, GError **error) {
     Le1Batch *batch = task->batch;
-    Le1Subject *subject = batch->subject;
+    Le1Assignment *assignment = batch->assignment;
     Le1Machine *machines = (Le1Machine *)batch->machines->data;
     unsigned count = 0;
     for (unsigned i = 0; task->outcomes && i < batch->machines->len; i++) {
@@ -234,13 +234,12 @@ static bool finish_replaying(Schedule *schedule, Task *task, bool stopping, GErr
         task->outcomes[i] = task->outcomes[count];
         task->outcomes[count] = outcome;
         machines[count++] = machines[i];
-        *(outcome.error ? &subject->failed : &subject->simulated) += 1;
-        subject->unverified += !outcome.error && !outcome.verified;
+        *(outcome.error ? &assignment->failed : &assignment->simulated) += 1;
+        assignment->unverified += !outcome.error && !outcome.verified;
     }
-    schedule->progress.finished += count;
     return count == 0 ||
-           le1_store_add_outcomes(schedule->sweep->store, subject->version, batch->preset, machines,
-                                  task->outcomes, count, error);
+           le1_store_add_outcomes(schedule->sweep->store, assignment->version, batch->preset,
+                                  machines, task->outcomes, count, error);
 }
 
 static bool finish(Schedule *schedule, Task *task, GError **error) {
@@ -285,19 +284,19 @@ static void await_tasks(Schedule *schedule) {
             stop(schedule, failure);
         task_free(task);
         if (track->tasks == 0 && !schedule->plans && !schedule->sweep->keeps_workloads)
-            g_clear_pointer(&track->subject->workload, le1_workload_free);
+            g_clear_pointer(&track->assignment->workload, le1_workload_free);
     }
 }
 
 // Gives the batches that were not replayed.
-static GPtrArray *follow(Schedule *schedule, GPtrArray *subjects, GError **error) {
+static GPtrArray *follow(Schedule *schedule, GPtrArray *assignments, GError **error) {
     schedule->workers = g_thread_pool_new(work, schedule, schedule->sweep->jobs, false, NULL);
     g_thread_pool_set_sort_function(schedule->workers, by_urgency, NULL);
     schedule->finished = g_async_queue_new();
     schedule->cancellable = g_cancellable_new();
-    g_autofree Track *tracks = g_new(Track, subjects->len);
-    for (unsigned i = 0; i < subjects->len; i++) {
-        tracks[i] = (Track){subjects->pdata[i], le1_batches_new()};
+    g_autofree Track *tracks = g_new(Track, assignments->len);
+    for (unsigned i = 0; i < assignments->len; i++) {
+        tracks[i] = (Track){assignments->pdata[i], le1_batches_new()};
         GError *failure = NULL;
         if (!schedule->failure && !start(schedule, &tracks[i], &failure))
             stop(schedule, failure);
@@ -309,16 +308,17 @@ static GPtrArray *follow(Schedule *schedule, GPtrArray *subjects, GError **error
     g_object_unref(schedule->cancellable);
 
     g_autoptr(GPtrArray) batches = le1_batches_new();
-    for (unsigned i = 0; i < subjects->len; i++)
+    for (unsigned i = 0; i < assignments->len; i++)
         g_ptr_array_extend_and_steal(batches, tracks[i].batches);
     return le1_sql_finished(&schedule->failure, error) ? g_steal_pointer(&batches) : NULL;
 }
 
-bool le1_sweep_run(const Le1Sweep *sweep, GPtrArray *subjects, GError **error) {
-    g_autoptr(GPtrArray) left = follow(&(Schedule){.sweep = sweep}, subjects, error);
+bool le1_sweep_run(const Le1Sweep *sweep, GPtrArray *assignments, GError **error) {
+    g_autoptr(GPtrArray) left = follow(&(Schedule){.sweep = sweep}, assignments, error);
     return left;
 }
 
-GPtrArray *le1_sweep_plan(const Le1Sweep *sweep, GPtrArray *subjects, bool whole, GError **error) {
-    return follow(&(Schedule){.sweep = sweep, .plans = true, .whole = whole}, subjects, error);
+GPtrArray *le1_sweep_plan(const Le1Sweep *sweep, GPtrArray *assignments, bool whole,
+                          GError **error) {
+    return follow(&(Schedule){.sweep = sweep, .plans = true, .whole = whole}, assignments, error);
 }

@@ -4,29 +4,30 @@
 
 enum { MAX_TASK_BYTES = 1 << 30 };
 
-// For each subject: bench, size, kind, digest, the program's words, and (preset, machine, refill)s.
-#define SUBJECT_TYPE "(ayusayaaya(ssu))"
+// For each assignment: bench, size, kind, digest, the program's words, and (preset, machine,
+// refill)s.
+#define ASSIGNMENT_TYPE "(ayusayaaya(ssu))"
 
-static bool copy_version(const Le1Subject *subject, Le1Store *from, Le1Store *shard,
+static bool copy_version(const Le1Assignment *assignment, Le1Store *from, Le1Store *shard,
                          GError **error) {
-    const Le1Version *version = &subject->source->version;
+    const Le1Version *version = &assignment->source->version;
     g_autoptr(GBytes) recording = le1_store_recording(from, version->digest, error);
     int64_t id;
     return recording && le1_store_select_version(shard, version, recording, &id, error);
 }
 
 // NULL if it wants no machine.
-static GVariant *describe(const Le1Subject *subject) {
+static GVariant *describe(const Le1Assignment *assignment) {
     g_auto(GVariantBuilder) runs = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(ssu)"));
     unsigned count = 0;
     for (Le1Preset preset = 0; preset < LE1_PRESET_COUNT; preset++) {
-        for (unsigned i = 0; i < subject->machines[preset]->len; i++, count++) {
-            const Le1Machine *machine = &g_array_index(subject->machines[preset], Le1Machine, i);
+        for (unsigned i = 0; i < assignment->machines[preset]->len; i++, count++) {
+            const Le1Machine *machine = &g_array_index(assignment->machines[preset], Le1Machine, i);
             g_autofree char *name = le1_machine_name(machine);
             g_variant_builder_add(&runs, "(ssu)", le1_preset_name(preset), name, machine->refill);
         }
     }
-    const Le1Source *source = subject->source;
+    const Le1Source *source = assignment->source;
     const Le1Version *version = &source->version;
     return count == 0 ? NULL
                       : g_variant_new("(^ayus^ay^aaya(ssu))", version->bench, version->size,
@@ -34,15 +35,15 @@ static GVariant *describe(const Le1Subject *subject) {
                                       source->argv ? source->argv : (char *[]){NULL}, &runs);
 }
 
-bool le1_task_write(const char *path, const GPtrArray *subjects, Le1Store *from, Le1Store *shard,
+bool le1_task_write(const char *path, const GPtrArray *assignments, Le1Store *from, Le1Store *shard,
                     GError **error) {
-    g_auto(GVariantBuilder) list = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a" SUBJECT_TYPE));
-    for (unsigned i = 0; i < subjects->len; i++) {
-        GVariant *subject = describe(subjects->pdata[i]);
-        if (!subject)
+    g_auto(GVariantBuilder) list = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a" ASSIGNMENT_TYPE));
+    for (unsigned i = 0; i < assignments->len; i++) {
+        GVariant *assignment = describe(assignments->pdata[i]);
+        if (!assignment)
             continue;
-        g_variant_builder_add_value(&list, subject);
-        if (!copy_version(subjects->pdata[i], from, shard, error))
+        g_variant_builder_add_value(&list, assignment);
+        if (!copy_version(assignments->pdata[i], from, shard, error))
             return false;
     }
     g_autoptr(GVariant) task = g_variant_ref_sink(g_variant_builder_end(&list));
@@ -50,7 +51,8 @@ bool le1_task_write(const char *path, const GPtrArray *subjects, Le1Store *from,
     return g_file_set_contents(path, text, -1, error);
 }
 
-static bool read_subject(GVariant *entry, Le1Store *shard, GPtrArray *subjects, GError **error) {
+static bool read_assignment(GVariant *entry, Le1Store *shard, GPtrArray *assignments,
+                            GError **error) {
     const char *bench, *kind, *digest, *preset_name, *config;
     uint32_t size, refill;
     g_auto(GStrv) argv = NULL;
@@ -60,8 +62,8 @@ static bool read_subject(GVariant *entry, Le1Store *shard, GPtrArray *subjects, 
     source->version.size = size;
     source->version.digest = g_string_chunk_insert(source->strings, digest);
     source->argv = argv[0] ? g_steal_pointer(&argv) : NULL;
-    Le1Subject *subject = le1_subject_new(source);
-    g_ptr_array_add(subjects, subject);
+    Le1Assignment *assignment = le1_assignment_new(source);
+    g_ptr_array_add(assignments, assignment);
     while (g_variant_iter_next(runs, "(&s&su)", &preset_name, &config, &refill)) {
         Le1Preset preset;
         Le1Machine machine;
@@ -69,25 +71,25 @@ static bool read_subject(GVariant *entry, Le1Store *shard, GPtrArray *subjects, 
             !le1_machine_parse(config, &machine, error))
             return false;
         machine.refill = refill;
-        g_array_append_val(subject->machines[preset], machine);
+        g_array_append_val(assignment->machines[preset], machine);
     }
-    return le1_store_find_version(shard, &source->version, &subject->version, error) &&
-           (subject->version || le1_fail(error, LE1_ERROR_INPUT,
-                                         "le1-dse has changed since this task was submitted; "
-                                         "run the sweep again"));
+    return le1_store_find_version(shard, &source->version, &assignment->version, error) &&
+           (assignment->version || le1_fail(error, LE1_ERROR_INPUT,
+                                            "le1-dse has changed since this task was submitted; "
+                                            "run the sweep again"));
 }
 
-bool le1_task_read(const char *path, Le1Store *shard, GPtrArray *subjects, GError **error) {
+bool le1_task_read(const char *path, Le1Store *shard, GPtrArray *assignments, GError **error) {
     g_autofree char *text = le1_read_text(path, MAX_TASK_BYTES, error);
     if (!text)
         return false;
     g_autoptr(GVariant) task =
-        g_variant_parse(G_VARIANT_TYPE("a" SUBJECT_TYPE), text, NULL, NULL, NULL);
+        g_variant_parse(G_VARIANT_TYPE("a" ASSIGNMENT_TYPE), text, NULL, NULL, NULL);
     if (!task)
         return le1_fail(error, LE1_ERROR_INPUT, "%s is not a task that --slurm wrote", path);
     for (gsize i = 0; i < g_variant_n_children(task); i++) {
         g_autoptr(GVariant) entry = g_variant_get_child_value(task, i);
-        if (!read_subject(entry, shard, subjects, error))
+        if (!read_assignment(entry, shard, assignments, error))
             return false;
     }
     return true;

@@ -2,11 +2,11 @@
 // their machines. The task therefore needs none of the sweep's own options or input files.
 #pragma once
 
-#include "dse/sweep/subject.h"
+#include "dse/sweep/assignment.h"
 
-// Writes the subjects that want any machine, and puts their versions in the task's `shard`.
-bool le1_task_write(const char *path, const GPtrArray *subjects, Le1Store *from, Le1Store *shard,
+// Writes the assignments that want any machine, and puts their versions in the task's `shard`.
+bool le1_task_write(const char *path, const GPtrArray *assignments, Le1Store *from, Le1Store *shard,
                     GError **error);
 
-// Appends them to `subjects`.
-bool le1_task_read(const char *path, Le1Store *shard, GPtrArray *subjects, GError **error);
+// Appends them to `assignments`.
+bool le1_task_read(const char *path, Le1Store *shard, GPtrArray *assignments, GError **error);

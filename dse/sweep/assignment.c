@@ -1,24 +1,24 @@
-#include "dse/sweep/subject.h"
+#include "dse/sweep/assignment.h"
 
-Le1Subject *le1_subject_new(Le1Source *source) {
-    Le1Subject *subject = g_new0(Le1Subject, 1);
-    subject->source = source;
+Le1Assignment *le1_assignment_new(Le1Source *source) {
+    Le1Assignment *assignment = g_new0(Le1Assignment, 1);
+    assignment->source = source;
     for (Le1Preset preset = 0; preset < LE1_PRESET_COUNT; preset++)
-        subject->machines[preset] = g_array_new(false, false, sizeof(Le1Machine));
-    return subject;
+        assignment->machines[preset] = g_array_new(false, false, sizeof(Le1Machine));
+    return assignment;
 }
 
-void le1_subject_free(Le1Subject *subject) {
-    le1_source_free(subject->source);
+void le1_assignment_free(Le1Assignment *assignment) {
+    le1_source_free(assignment->source);
     for (Le1Preset preset = 0; preset < LE1_PRESET_COUNT; preset++)
-        g_array_unref(subject->machines[preset]);
-    g_clear_pointer(&subject->workload, le1_workload_free);
-    g_clear_error(&subject->error);
-    g_free(subject);
+        g_array_unref(assignment->machines[preset]);
+    g_clear_pointer(&assignment->workload, le1_workload_free);
+    g_clear_error(&assignment->error);
+    g_free(assignment);
 }
 
-GPtrArray *le1_subjects_new(void) {
-    return g_ptr_array_new_with_free_func((GDestroyNotify)le1_subject_free);
+GPtrArray *le1_assignments_new(void) {
+    return g_ptr_array_new_with_free_func((GDestroyNotify)le1_assignment_free);
 }
 
 static bool has_machine(const GArray *machines, const Le1Machine *machine) {
@@ -28,8 +28,9 @@ static bool has_machine(const GArray *machines, const Le1Machine *machine) {
     return false;
 }
 
-void le1_subject_want(Le1Subject *subject, Le1Preset preset, const GArray *machines) {
-    GArray *wanted = g_array_append_vals(subject->machines[preset], machines->data, machines->len);
+void le1_assignment_want(Le1Assignment *assignment, Le1Preset preset, const GArray *machines) {
+    GArray *wanted =
+        g_array_append_vals(assignment->machines[preset], machines->data, machines->len);
     g_autoptr(GHashTable) refills = g_hash_table_new(NULL, NULL);
     for (unsigned i = 0; i < machines->len; i++) {
         Le1Machine baseline = le1_machine_scalar();
@@ -40,9 +41,9 @@ void le1_subject_want(Le1Subject *subject, Le1Preset preset, const GArray *machi
     }
 }
 
-void le1_subject_want_nothing(Le1Subject *subject) {
+void le1_assignment_want_nothing(Le1Assignment *assignment) {
     for (Le1Preset preset = 0; preset < LE1_PRESET_COUNT; preset++)
-        g_array_set_size(subject->machines[preset], 0);
+        g_array_set_size(assignment->machines[preset], 0);
 }
 
 guint le1_machine_hash(const void *machine) {

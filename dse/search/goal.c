@@ -1,0 +1,130 @@
+#include "dse/search/goal.h"
+
+#include "dse/sweep/condition.h"
+#include "machine/axes.h"
+
+#include <math.h>
+
+// X(column, 1 if fewer cycles or smaller memories never raise it, -1 if they never lower it)
+#define RESULTS(X) X(cycles, 1) X(time_us, 1) X(energy_uj, 1) X(speedup, -1)
+#define CHIP(X)                                                                                    \
+    X(fmax_mhz, -1) X(fmax_low_mhz, -1) X(fmax_high_mhz, -1) X(power_mw, 1) X(area_rel, 1)
+
+#define NAME_OF(column, ...) #column,
+#define NAME_NUMBER(field) #field,
+#define NAME_POWER_OF_TWO(field) #field,
+#define NAME_TEXT(field)
+#define NAME_OF_AXIS(AXIS, field, KIND, ...) NAME_##KIND(field)
+const char *const le1_goal_columns[] = {RESULTS(NAME_OF) CHIP(NAME_OF) LE1_AXES(NAME_OF_AXIS) NULL};
+static const char *const result_columns[] = {RESULTS(NAME_OF) NULL};
+
+#define INDEX_OF(column, ...) AT_##column,
+enum {
+    RESULTS(INDEX_OF) CHIP(INDEX_OF) AT_AXES,
+    COLUMN_COUNT = G_N_ELEMENTS(le1_goal_columns) - 1
+};
+
+struct Le1Goal {
+    const GArray *objectives;
+    unsigned columns[LE1_MAX_OBJECTIVES];
+    Le1Condition *condition; // or NULL
+    const GPtrArray *assignments;
+    Le1Mix mix;
+    const Le1Store *store;
+};
+
+Le1Goal *le1_goal_new(const GArray *objectives, const char *where, const GPtrArray *assignments,
+                      Le1Mix mix, const Le1Store *store, GError **error) {
+    if (objectives->len > LE1_MAX_OBJECTIVES) {
+        le1_fail(error, LE1_ERROR_LIMIT, "a search takes at most %d objectives",
+                 LE1_MAX_OBJECTIVES);
+        return NULL;
+    }
+    g_autoptr(Le1Goal) goal = g_new(Le1Goal, 1);
+    *goal = (Le1Goal){objectives, .assignments = assignments, .mix = mix, .store = store};
+    for (unsigned i = 0; i < objectives->len; i++)
+        while (!g_str_equal(le1_goal_columns[goal->columns[i]],
+                            g_array_index(objectives, Le1Objective, i).column))
+            goal->columns[i]++;
+    goal->condition = where ? le1_condition_new(where, result_columns, error) : NULL;
+    return !where || goal->condition ? g_steal_pointer(&goal) : NULL;
+}
+
+void le1_goal_free(Le1Goal *goal) {
+    g_clear_pointer(&goal->condition, le1_condition_free);
+    g_free(goal);
+}
+
+unsigned le1_goal_dimensions(const Le1Goal *goal) {
+    return goal->objectives->len;
+}
+
+bool le1_goal_is_monotone(const Le1Goal *goal) {
+#define SIGN_OF(column, sign) sign,
+    static const double signs[] = {RESULTS(SIGN_OF) CHIP(SIGN_OF)};
+    for (unsigned i = 0; i < goal->objectives->len; i++)
+        if (goal->columns[i] < AT_AXES &&
+            signs[goal->columns[i]] != g_array_index(goal->objectives, Le1Objective, i).sign)
+            return false;
+    return true;
+}
+
+// Joins the workloads' amounts as analysis does.
+static void find_results(const Le1Goal *goal, const Le1Supposal *supposal, const Le1Silicon *chip,
+                         double *values) {
+    enum { CYCLES, ENERGY, SCALAR_CYCLES, AMOUNTS };
+    double totals[AMOUNTS] = {0}, weights = 0;
+    for (unsigned i = 0; i < goal->assignments->len; i++) {
+        Le1Counters work = supposal->like->runs[i].counters;
+        work.cycles = (uint64_t)supposal->cycles[i];
+        work.context_cycles -= supposal->exact ? 0 : work.memory_stalls;
+        Le1Activity activity = le1_activity(&work);
+        double amounts[AMOUNTS] = {supposal->cycles[i], le1_silicon_energy_uj(chip, &activity),
+                                   (double)supposal->scalar->runs[i].counters.cycles};
+        double weight = ((Le1Assignment *)goal->assignments->pdata[i])->source->weight;
+        for (unsigned j = 0; j < AMOUNTS; j++)
+            totals[j] += weight * (goal->mix == LE1_MIX_SUM ? amounts[j] : log(amounts[j]));
+        weights += weight;
+    }
+    for (unsigned j = 0; goal->mix != LE1_MIX_SUM && j < AMOUNTS; j++)
+        totals[j] = exp(totals[j] / weights);
+    values[AT_cycles] = totals[CYCLES];
+    values[AT_time_us] = totals[CYCLES] / chip->fmax_mhz;
+    values[AT_energy_uj] = totals[ENERGY];
+    values[AT_speedup] = totals[SCALAR_CYCLES] / totals[CYCLES];
+}
+
+static bool test(Le1Goal *goal, const Le1Machine *machine, const Le1Silicon *chip,
+                 const double *values, bool *may_hold, GError **error) {
+    for (unsigned i = 0; result_columns[i]; i++)
+        le1_condition_suppose(goal->condition, result_columns[i], values ? values[i] : NAN);
+    return le1_condition_test(goal->condition, machine, chip, may_hold, error);
+}
+
+bool le1_goal_judge(Le1Goal *goal, const Le1Supposal *supposal, double *point, bool *holds,
+                    GError **error) {
+    const Le1Machine *machine = supposal->machine;
+    Le1Silicon chip =
+        le1_silicon_estimate(le1_store_technology(goal->store), machine, supposal->needs);
+    double values[COLUMN_COUNT], *next_axis = &values[AT_AXES];
+    find_results(goal, supposal, &chip, values);
+#define COPY(column, ...) values[AT_##column] = chip.column;
+    CHIP(COPY)
+    for (Le1Axis axis = 0; axis < LE1_AXIS_COUNT; axis++)
+        if (le1_axes[axis].kind != LE1_KIND_TEXT)
+            *next_axis++ = le1_axis_get(machine, axis);
+    for (unsigned i = 0; i < goal->objectives->len; i++)
+        point[i] = g_array_index(goal->objectives, Le1Objective, i).sign *
+                   log(MAX(values[goal->columns[i]], DBL_MIN));
+    *holds = true;
+    return !goal->condition || test(goal, machine, &chip, values, holds, error);
+}
+
+bool le1_goal_admits(Le1Goal *goal, const Le1Machine *machine, Le1Needs needs, bool *may_hold,
+                     GError **error) {
+    *may_hold = true;
+    if (!goal->condition)
+        return true;
+    Le1Silicon chip = le1_silicon_estimate(le1_store_technology(goal->store), machine, needs);
+    return test(goal, machine, &chip, NULL, may_hold, error);
+}
