@@ -27,6 +27,6 @@ target_compile_definitions(le1_dse PUBLIC LE1_VERSION="${PROJECT_VERSION}"
                            PRIVATE LE1_SUPPORT_DIR="${support_dir}")
 
 le1_library(le1_cli DIRS cli LINK le1_dse)
-add_executable(le1-dse EXCLUDE_FROM_ALL cli/main.c)
+add_executable(le1-dse cli/main.c)
 target_link_libraries(le1-dse PRIVATE le1_cli)
 set_target_properties(le1-dse PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
