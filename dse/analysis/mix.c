@@ -19,8 +19,7 @@ static Le1Activity activity_of(const Le1Table *table, unsigned row) {
 }
 
 // The voltage stays, so a slower clock lowers dynamic power in proportion and leaks for longer.
-void le1_mix_price(Le1Table *table, unsigned row, const Le1Silicon *chip, double clock_mhz,
-                   double power_cap_mw) {
+Le1Silicon le1_slow_down(const Le1Silicon *chip, double clock_mhz, double power_cap_mw) {
     Le1Silicon slowed = *chip;
     double mw_per_mhz = (chip->power_mw - chip->leakage_mw) / chip->fmax_mhz;
     if (clock_mhz > 0 && clock_mhz < slowed.fmax_mhz) {
@@ -31,6 +30,11 @@ void le1_mix_price(Le1Table *table, unsigned row, const Le1Silicon *chip, double
         slowed.fmax_mhz = fmax(power_cap_mw - chip->leakage_mw, 0) / mw_per_mhz;
         slowed.power_mw = fmax(power_cap_mw, chip->leakage_mw);
     }
+    return slowed;
+}
+
+void le1_mix_price(Le1Table *table, unsigned row, const Le1Silicon *chip,
+                   const Le1Silicon *slowed) {
     Le1Activity activity = activity_of(table, row);
     const struct {
         const char *column;
@@ -40,14 +44,14 @@ void le1_mix_price(Le1Table *table, unsigned row, const Le1Silicon *chip, double
         {"fmax_low_mhz", chip->fmax_low_mhz},
         {"fmax_high_mhz", chip->fmax_high_mhz},
         {"area_rel", chip->area_rel},
-        {"clock_mhz", slowed.fmax_mhz},
-        {"power_mw", slowed.power_mw},
-        {"time_us", (double)activity.cycles / slowed.fmax_mhz},
-        {"energy_uj", le1_silicon_energy_uj(&slowed, &activity)},
+        {"clock_mhz", slowed->fmax_mhz},
+        {"power_mw", slowed->power_mw},
+        {"time_us", (double)activity.cycles / slowed->fmax_mhz},
+        {"energy_uj", le1_silicon_energy_uj(slowed, &activity)},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
         *le1_table_cell(table, row, figures[i].column) = le1_cell_real(figures[i].value);
-    bool measured = chip->measured && slowed.fmax_mhz == chip->fmax_mhz;
+    bool measured = chip->measured && slowed->fmax_mhz == chip->fmax_mhz;
     *le1_table_cell(table, row, "silicon") = le1_cell_text(measured ? "measured" : "estimated");
 }
 

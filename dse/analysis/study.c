@@ -147,9 +147,9 @@ static Le1Table *price_and_join(const Le1Study *study, bool smooth) {
                                                g_array_index(study->needs, Le1Needs, row));
         if (smooth)
             chip.fmax_mhz = chip.fmax_trend_mhz;
+        Le1Silicon slowed = le1_slow_down(&chip, question->clock_mhz, question->power_cap_mw);
         for (unsigned i = 0; i < study->parts->len; i++)
-            le1_mix_price(study->parts->pdata[i], row, &chip, question->clock_mhz,
-                          question->power_cap_mw);
+            le1_mix_price(study->parts->pdata[i], row, &chip, &slowed);
     }
     return le1_mix_join(study->parts, study->experiment, question->mix);
 }

@@ -12,7 +12,6 @@ void le1_asked_clear(Le1Asked *asked) {
     g_strfreev(asked->minimize);
     g_strfreev(asked->maximize);
     g_free(asked->refill);
-    g_free(asked->baseline);
 }
 
 // The values that an axis's option lists, as SQL. Names of extensions hold no quotes.
@@ -125,12 +124,11 @@ bool le1_options_subject(const Le1Options *options, Le1Asked *asked, Le1Subject 
     char *opt = strrchr(config, '@');
     if (opt)
         *opt++ = '\0';
-    Le1Machine machine;
     Le1Preset preset;
-    if (!le1_model_resolve(config, &machine, error) ||
+    if (!le1_model_resolve(config, &asked->baseline, error) ||
         (opt && !le1_preset_parse(opt, &preset, error)))
         return le1_option_blame(options, "baseline", error);
-    subject->baseline = asked->baseline = le1_machine_name(&machine);
+    subject->baseline = &asked->baseline;
     subject->baseline_opt = opt ? le1_preset_name(preset) : NULL;
     return true;
 }

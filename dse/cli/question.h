@@ -15,7 +15,8 @@ typedef struct {
     Le1Question question;
     GStrv benches, conditions, minimize, maximize;
     GArray *sizes;
-    char *refill, *baseline;
+    char *refill;
+    Le1Machine baseline;
 } Le1Asked;
 
 // `asked` starts zeroed. Axes' lists and --config become conditions, before --where.

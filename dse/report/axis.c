@@ -29,11 +29,13 @@ void le1_chart_legend(Le1Figure *figure, const Le1Legend *entries, unsigned coun
             x = LE1_MARGIN;
             figure->height += LE1_LINE_HEIGHT;
         }
+        int y = figure->height + 8;
         le1_figure_say(figure,
-                       "set label %s at screen X(%d), Y(%d) point pointtype %d pointsize dot "
-                       "linecolor rgb '%s' offset screen X(10), 0",
-                       le1_figure_quote(figure, entries[i].label, WIDEST), x + 5,
-                       figure->height + 8, entries[i].shape, entries[i].colour);
+                       "set label '' at screen X(%d), Y(%d) point pointtype %d pointsize dot "
+                       "linecolor rgb '%s'",
+                       x + 5, y, entries[i].shape, entries[i].colour);
+        le1_figure_say(figure, "set label %s at screen X(%d), Y(%d)",
+                       le1_figure_quote(figure, entries[i].label, WIDEST), x + SYMBOL, y);
         x += width;
     }
     figure->height += count ? LE1_LINE_HEIGHT + 8 : 0;

@@ -25,24 +25,44 @@ void le1_marks_as_bars(Le1Figure *figure, const GArray *marks, bool names_series
     le1_chart_bars(figure, bars, (Le1Bars){value_axis});
 }
 
+// The row with this machine's cycles, or -1. A lone load/store unit never waits for a bank, so such
+// a machine runs exactly as it would with one bank, which is all that the thesis's space gives it.
+static int row_like(const Le1Study *study, Le1Machine machine) {
+    g_autofree char *name = le1_machine_name(&machine);
+    int row = le1_study_find(study, name);
+    if (row >= 0 || machine.contexts * machine.lsus > 1 || machine.banks == 1)
+        return row;
+    machine.banks = 1;
+    return row_like(study, machine);
+}
+
 bool le1_find_baseline(const Le1Subject *subject, const Le1Study *study, Le1Machine usual,
-                       const char *column, Le1Baseline *baseline, GError **error) {
+                       bool in_time, Le1Baseline *baseline, GError **error) {
     g_autoptr(Le1Study) other = NULL;
     if (subject->baseline_opt &&
         !(study = other = le1_study_under(study, subject->baseline_opt, error)))
         return false;
-    g_autofree char *usual_name = le1_machine_name(&usual);
-    int row = le1_study_find(study, subject->baseline ? subject->baseline : usual_name);
-    if (study->all->count == 0 || (row < 0 && subject->baseline))
+    Le1Machine machine = subject->baseline ? *subject->baseline : usual;
+    if (!subject->baseline && row_like(study, machine) < 0)
+        machine = le1_machine_scalar();
+    if (!subject->baseline && row_like(study, machine) < 0)
+        machine = g_array_index(study->machines, Le1Machine, 0);
+    g_autofree char *name = le1_machine_name(&machine);
+    int row = row_like(study, machine);
+    if (row < 0)
         return le1_fail(error, LE1_ERROR_INPUT,
                         "the baseline %s has no result for %s with %s; sweep it with --config",
-                        subject->baseline, study->experiment->label, study->experiment->setting);
-    row = MAX(row, 0); // the scalar machine comes first
-    baseline->value = le1_table_number(study->all, row, column);
+                        name, study->experiment->label, study->experiment->setting);
+    baseline->value = le1_table_number(study->all, row, "cycles");
+    if (in_time) {
+        Le1Silicon chip = le1_silicon_estimate(le1_store_technology(study->store), &machine,
+                                               g_array_index(study->needs, Le1Needs, row));
+        baseline->value /=
+            le1_slow_down(&chip, study->question.clock_mhz, study->question.power_cap_mw).fmax_mhz;
+    }
     if (!isfinite(baseline->value))
         return le1_fail(error, LE1_ERROR_INPUT, "the baseline %s cannot run within the power cap",
-                        le1_table_text(study->all, row, "config"));
-    baseline->label = g_strdup_printf("against %s@%s", le1_table_text(study->all, row, "config"),
-                                      study->experiment->opt);
+                        name);
+    baseline->label = g_strdup_printf("against %s@%s", name, study->experiment->opt);
     return true;
 }

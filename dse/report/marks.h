@@ -20,7 +20,7 @@ typedef struct {
     char *label; // "against ..."; the caller frees it
 } Le1Baseline;
 
-// A column of the subject's baseline, or else of `usual` if that is stored, or else of the first
-// machine. The conditions do not apply to it.
+// The cycles or the time of the subject's baseline, or else of the first that is stored of `usual`,
+// the scalar machine and any other. The conditions do not apply to it.
 bool le1_find_baseline(const Le1Subject *subject, const Le1Study *study, Le1Machine usual,
-                       const char *column, Le1Baseline *baseline, GError **error);
+                       bool in_time, Le1Baseline *baseline, GError **error);

@@ -67,7 +67,7 @@ Le1Figure *le1_plot_presets(Le1Subject *subject, GError **error) {
     }
     Le1Study *first = studies->pdata[0];
     Le1Baseline baseline;
-    if (!le1_find_baseline(subject, first, le1_machine_scalar(), "cycles", &baseline, error))
+    if (!le1_find_baseline(subject, first, le1_machine_scalar(), false, &baseline, error))
         return NULL;
     // The heading is for all presets, so it leaves out the first one's name.
     g_autofree char *setting = first->experiment->setting;

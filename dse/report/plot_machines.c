@@ -10,28 +10,33 @@ static const char *variant_of(const char *config) {
     return rest + (*rest == '-');
 }
 
+static int compare_texts(const void *left, const void *right) {
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
 // Gives each variant a section of its own, if there is room.
 static void add_sections(GArray *marks) {
-    g_autoptr(GPtrArray) variants = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) slots = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_ptr_array_add(variants, "");
-    for (unsigned i = 0; i < marks->len && g_hash_table_size(slots) <= MOST_SLOTS; i++) {
+    for (unsigned i = 0; i < marks->len; i++) {
+        const Le1Mark *mark = &g_array_index(marks, Le1Mark, i);
+        g_hash_table_add(seen, (char *)variant_of(mark->name));
+        g_hash_table_add(slots, g_strjoin(" ", variant_of(mark->name), mark->group.label,
+                                          mark->slot.label, NULL));
+    }
+    unsigned count;
+    g_autofree const char **variants = (const char **)g_hash_table_get_keys_as_array(seen, &count);
+    qsort(variants, count, sizeof *variants, compare_texts);
+    for (unsigned i = 0; i < marks->len; i++) {
         Le1Mark *mark = &g_array_index(marks, Le1Mark, i);
         const char *variant = variant_of(mark->name);
-        unsigned order = variants->len;
-        if (!g_ptr_array_find_with_equal_func(variants, variant, g_str_equal, &order))
-            g_ptr_array_add(variants, (char *)variant);
-        mark->section = (Le1Category){order, *variant ? variant : "standard"};
-        g_hash_table_add(slots,
-                         g_strdup_printf("%u %g %g", order, mark->group.order, mark->slot.order));
+        const char **place = bsearch(&variant, variants, count, sizeof *variants, compare_texts);
+        if (count > 1 && g_hash_table_size(slots) > MOST_SLOTS)
+            mark->section = (Le1Category){0, "all variants"};
+        else
+            mark->section = (Le1Category){(double)(place - variants),
+                                          *variant || count == 1 ? variant : "standard"};
     }
-    bool varies = variants->len > 1;
-    for (unsigned i = 0; i < marks->len && !varies; i++)
-        varies = *variant_of(g_array_index(marks, Le1Mark, i).name);
-    if (!varies || g_hash_table_size(slots) > MOST_SLOTS)
-        for (unsigned i = 0; i < marks->len; i++)
-            g_array_index(marks, Le1Mark, i).section =
-                (Le1Category){0, varies ? "all variants" : ""};
 }
 
 // Shows a column of the kept machines, or if `base` is not 0, `base` over it.
@@ -60,25 +65,25 @@ static void draw_machines(Le1Figure *figure, const Le1Study *study, const char *
                     value_axis, !base});
 }
 
-static Le1Figure *plot_speedup(Le1Subject *subject, Le1Machine usual, const char *column,
+static Le1Figure *plot_speedup(Le1Subject *subject, Le1Machine usual, bool in_time,
                                const char *title, const char *value_axis, GError **error) {
     const Le1Study *study = le1_subject_study(subject, error);
     Le1Baseline baseline;
-    if (!study || !le1_find_baseline(subject, study, usual, column, &baseline, error))
+    if (!study || !le1_find_baseline(subject, study, usual, in_time, &baseline, error))
         return NULL;
     Le1Figure *figure = le1_plot_figure(study, title, baseline.label);
     g_free(baseline.label);
-    draw_machines(figure, study, column, baseline.value, value_axis);
+    draw_machines(figure, study, in_time ? "time_us" : "cycles", baseline.value, value_axis);
     return figure;
 }
 
 Le1Figure *le1_plot_speedup(Le1Subject *subject, GError **error) {
-    return plot_speedup(subject, le1_machine_scalar(), "cycles", "Speedup in cycles",
+    return plot_speedup(subject, le1_machine_scalar(), false, "Speedup in cycles",
                         "speedup in cycles (×)", error);
 }
 
 Le1Figure *le1_plot_silicon(Le1Subject *subject, GError **error) {
-    return plot_speedup(subject, le1_silicon_reference(), "time_us",
+    return plot_speedup(subject, le1_silicon_reference(), true,
                         "Speedup in time, with estimated Fmax", "speedup in time (×)", error);
 }
 

@@ -11,7 +11,8 @@
 typedef struct {
     Le1Store *store;
     Le1Question question;
-    const char *baseline, *baseline_opt;           // a machine's name and a preset; or NULL
+    const Le1Machine *baseline;                    // or NULL
+    const char *baseline_opt;                      // or NULL
     const char *const *minimize, *const *maximize; // the front's objectives
     Le1Study *study;                               // made when first needed
 } Le1Subject;

@@ -40,7 +40,7 @@ static int add_names(Le1Figure *figure, GArray *front) {
                        le1_figure_quote(figure, dot->name, WIDEST_NAME), x, y);
         le1_figure_say(figure,
                        "set arrow from first %.9g, %.9g to screen X(%d), Y(%d) nohead "
-                       "linecolor rgb '#e8b48c' linewidth 0.6 back",
+                       "linecolor rgb '#90d55e00' linewidth 0.6 front",
                        dot->x, dot->y, x - 4, y);
     }
     return x - 30;

@@ -162,6 +162,11 @@ static void draw_row(const Chart *chart, const Group *first, const Group *end, i
         le1_figure_say(
             figure, "set arrow from %.2f, graph 0 to %.2f, graph 1 nohead linecolor rgb '#aaaaaa'",
             right, right);
+        for (unsigned slot = 1; slot < group->slots; slot += 2)
+            le1_figure_say(figure,
+                           "set object rectangle from %.2f, graph 0 to %.2f, graph 1 behind "
+                           "fillcolor rgb '#f2f2f2' fillstyle solid noborder",
+                           group->left + slot * step, group->left + (slot + 1) * step);
         const Le1Mark *mark = group->first;
         for (unsigned slot = 0; slot < group->slots; slot++, mark = end_of_slot(mark, group->end))
             g_string_append_printf(tics, "%s%s %.2f", tics->len ? ", " : "",
@@ -172,13 +177,13 @@ static void draw_row(const Chart *chart, const Group *first, const Group *end, i
     le1_figure_say(figure, "set xtics (%s)", tics->str);
     le1_figure_say(figure, "set label %s at screen X(%d), Y(%d) center",
                    le1_figure_quote(figure, chart->style.slot_axis, ROOM), (LEFT + RIGHT) / 2,
-                   figure->height + 38);
-    figure->height += 56;
+                   figure->height + 42);
+    figure->height += 60;
 
     g_autoptr(GString) plot = g_string_new(NULL);
     for (unsigned series = 0; series < chart->series->len; series++)
         add_series(chart, first, end, series, plot);
-    le1_figure_say(figure, "%s\nunset label; unset arrow", plot->str);
+    le1_figure_say(figure, "%s\nunset label; unset arrow; unset object", plot->str);
 }
 
 static void set_value_axis(const Chart *chart, const GArray *marks, int height) {
