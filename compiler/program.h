@@ -32,6 +32,7 @@ typedef struct {
     uint32_t offset, bytes; // in the argument block; a pointer takes 4 bytes
     char *name, *type;
     bool is_const, is_restrict, is_volatile;
+    bool is_sampler; // a kernel may declare one, but no program can make one to give it
 } Le1Parameter;
 
 typedef struct {

@@ -65,7 +65,8 @@ static bool describe_parameters(const Llvm *llvm, LLVMValueRef kernel, Le1Kernel
         };
         g_autofree char *access = parameter_text(llvm, kernel, "kernel_arg_access_qual", i);
         g_autofree char *base_type = parameter_text(llvm, kernel, "kernel_arg_base_type", i);
-        if (!g_str_equal(access, "none") || g_str_equal(base_type, "sampler_t"))
+        info->parameters[i].is_sampler = g_str_equal(base_type, "sampler_t");
+        if (!g_str_equal(access, "none"))
             return le1_fail(error, LE1_ERROR_BUILD,
                             "parameter '%s' of kernel '%s' has the type %s: the LE1 has no images",
                             info->parameters[i].name, info->name, base_type);

@@ -9,6 +9,11 @@ static const cl_mem_flags HOST_ACCESS =
 static const cl_mem_flags STORAGE =
     CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR;
 
+bool buffer_exists(cl_context context, cl_mem buffer) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&context->lock);
+    return g_hash_table_contains(context->buffers, buffer);
+}
+
 cl_int buffer_check(cl_command_queue queue, cl_mem buffer) {
     if (!object_is(queue, OBJECT_QUEUE))
         return CL_INVALID_COMMAND_QUEUE;
@@ -38,6 +43,9 @@ void buffer_note_write(cl_mem buffer, size_t offset, size_t bytes) {
 
 static void clear_buffer(void *handle) {
     cl_mem buffer = handle;
+    g_mutex_lock(&buffer->context->lock);
+    g_hash_table_remove(buffer->context->buffers, buffer);
+    g_mutex_unlock(&buffer->context->lock);
     if (!buffer->parent)
         le1_host_buffer_free(buffer->whole); // before a callback can free the program's memory
     destructors_run(buffer->destructors, buffer);
@@ -56,6 +64,8 @@ static cl_mem buffer_new(cl_context context, cl_mem_flags flags, void *data, siz
     buffer->data = data;
     buffer->bytes = bytes;
     buffer->mappings = g_array_new(false, false, sizeof(Mapping));
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&context->lock);
+    g_hash_table_add(context->buffers, buffer);
     return buffer;
 }
 

@@ -22,6 +22,9 @@ struct _cl_mem {
     GSList *destructors;
 };
 
+// Safe for any bits, such as a number that a program passes where a kernel takes a pointer.
+bool buffer_exists(cl_context context, cl_mem buffer);
+
 // CL_SUCCESS if the queue and the buffer are valid and share a context.
 cl_int buffer_check(cl_command_queue queue, cl_mem buffer);
 

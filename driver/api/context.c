@@ -40,6 +40,7 @@ static void clear_context(void *handle) {
     destructors_run(context->destructors, context);
     g_mutex_clear(&context->lock);
     g_cond_clear(&context->changed);
+    g_hash_table_unref(context->buffers);
     g_free(context->devices);
     g_free(context->clocks_ns);
     g_free(context->properties.values);
@@ -84,6 +85,7 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint devi
             context->devices[context->device_count++] = devices[i];
     context->clocks_ns = g_new0(cl_ulong, context->device_count);
     context->properties = properties_copy(properties, property_count, sizeof *properties);
+    context->buffers = g_hash_table_new(NULL, NULL);
     context->notify = notify;
     context->notify_data = notify_data;
     g_mutex_init(&context->lock);

@@ -18,6 +18,7 @@ struct _cl_context {
     GCond changed;       // an event has finished
     GQueue busy_queues;  // those with unfinished commands
     cl_ulong *clocks_ns; // simulated time on each of `devices`
+    GHashTable *buffers; // the set of those that exist
     GSList *destructors; // newest first
 };
 

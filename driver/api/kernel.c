@@ -132,6 +132,8 @@ DEFINE_RETAIN_AND_RELEASE(Kernel, cl_kernel, OBJECT_KERNEL, CL_INVALID_KERNEL)
 
 static cl_int read_argument(cl_context context, const Le1Parameter *parameter, size_t bytes,
                             const void *value, Argument *argument) {
+    if (parameter->is_sampler)
+        return bytes == sizeof(cl_sampler) ? CL_INVALID_SAMPLER : CL_INVALID_ARG_SIZE;
     switch (parameter->kind) {
     case LE1_PARAMETER_VALUE:
         if (!value)
@@ -154,7 +156,7 @@ static cl_int read_argument(cl_context context, const Le1Parameter *parameter, s
         cl_mem buffer = NULL;
         if (value)
             memcpy(&buffer, value, sizeof(cl_mem));
-        if (buffer && (!object_is(buffer, OBJECT_BUFFER) || buffer->context != context))
+        if (buffer && !buffer_exists(context, buffer))
             return CL_INVALID_MEM_OBJECT;
         argument->buffer = buffer ? object_watch(buffer) : NULL;
         break;
@@ -200,6 +202,12 @@ cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, size_t capacity, v
     return CL_INVALID_VALUE;
 }
 
+// OpenCL wants -cl-kernel-arg-info. Programs written for PoCL count on no options doing as well.
+static bool describes_arguments(cl_program program) {
+    g_autoptr(Build) build = program_first_executable(program);
+    return !program->source || !build->options || strstr(build->options, "-cl-kernel-arg-info");
+}
+
 cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name, size_t capacity,
                           void *value, size_t *size) {
     static const cl_kernel_arg_address_qualifier SPACES[] = {
@@ -212,6 +220,8 @@ cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info na
         return CL_INVALID_KERNEL;
     if (index >= kernel->info->parameter_count)
         return CL_INVALID_ARG_INDEX;
+    if (!describes_arguments(kernel->program))
+        return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
     const Le1Parameter *parameter = &kernel->info->parameters[index];
     Reply reply = {capacity, value, size};
     switch (name) {

@@ -121,9 +121,8 @@ static void arguments_are_described_and_checked(void **state) {
                                  &qualifier, NULL));
     assert_int_equal(qualifier, CL_KERNEL_ARG_TYPE_CONST | CL_KERNEL_ARG_TYPE_RESTRICT);
 
-    cl_long n = 0;
-    assert_int_equal(clSetKernelArg(kernel, 0, sizeof host->queue, &host->queue),
-                     CL_INVALID_MEM_OBJECT);
+    cl_long n = 12345;
+    assert_int_equal(clSetKernelArg(kernel, 0, sizeof n, &n), CL_INVALID_MEM_OBJECT);
     assert_int_equal(clSetKernelArg(kernel, 1, sizeof n, &n), CL_INVALID_ARG_VALUE);
     assert_int_equal(clSetKernelArg(kernel, 2, 4, &n), CL_INVALID_ARG_SIZE);
     assert_int_equal(clSetKernelArg(kernel, 3, sizeof n, &n), CL_INVALID_ARG_INDEX);
@@ -131,6 +130,14 @@ static void arguments_are_described_and_checked(void **state) {
     assert_int_equal(host_launch(host, kernel, 1, 1), CL_INVALID_KERNEL_ARGS);
     assert_ok(clSetKernelArg(kernel, 2, sizeof n, &n));
     assert_int_equal(host_launch(host, kernel, 1, 1), CL_OUT_OF_RESOURCES);
+    assert_ok(clReleaseKernel(kernel));
+}
+
+static void a_sampler_can_be_declared_but_not_given(void **state) {
+    const Host *host = *state;
+    cl_kernel kernel = host_kernel(host, "kernel void k(global int *a, sampler_t s) {}", NULL);
+    assert_int_equal(clSetKernelArg(kernel, 1, sizeof(cl_sampler), NULL), CL_INVALID_SAMPLER);
+    assert_int_equal(host_launch(host, kernel, 1, 1), CL_INVALID_KERNEL_ARGS);
     assert_ok(clReleaseKernel(kernel));
 }
 
@@ -142,6 +149,7 @@ int main(void) {
         HOST_TEST(binaries_run_again_and_damaged_ones_are_refused),
         HOST_TEST(objects_headers_and_libraries_link),
         HOST_TEST(arguments_are_described_and_checked),
+        HOST_TEST(a_sampler_can_be_declared_but_not_given),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
