@@ -2,6 +2,38 @@
 #include "compiler/back/code.h"
 #include "machine/abi.h"
 
+static Routine *schedule_function(Program *program, const IrFunction *function, uint32_t spare) {
+    Routine *routine = routine_new(program, function);
+    select_instructions(routine);
+    coalesce_moves(routine);
+    routine_print(routine, "select");
+    spill_to_fit(routine, spare);
+    schedule_routine(routine);
+    routine_print(routine, "schedule");
+    return routine;
+}
+
+// Registers can hold constants or overlapped work. Which pays more depends on the core, so this
+// gives the scheduler more of them for as long as that helps.
+static Routine *best_schedule(Program *program, const IrFunction *function) {
+    static const uint32_t sixteenths[] = {1, 4, 6, 8};
+    uint32_t first_slot = program->frame_bytes, frame_bytes = 0;
+    Routine *best = NULL;
+    for (uint32_t i = 0; i < G_N_ELEMENTS(sixteenths); i++) {
+        program->frame_bytes = first_slot;
+        Routine *routine =
+            schedule_function(program, function, program->options->core.regs * sixteenths[i] / 16);
+        if (best && routine->cycles > best->cycles)
+            break;
+        best = routine;
+        frame_bytes = program->frame_bytes;
+        if (!program->options->optimizes || best->crowded_cycles < best->cycles / 50)
+            break;
+    }
+    program->frame_bytes = frame_bytes;
+    return best;
+}
+
 static void compile_function(Program *program, const IrFunction *function) {
     LIST_EACH (Routine *, routine, program->routines)
         if (routine->function == function)
@@ -11,13 +43,7 @@ static void compile_function(Program *program, const IrFunction *function) {
         IR_EACH_VALUE (value, block)
             if (value->callee)
                 compile_function(program, value->callee);
-    Routine *routine = routine_new(program, function);
-    select_instructions(routine);
-    coalesce_moves(routine);
-    routine_print(routine, "select");
-    spill_to_fit(routine);
-    schedule_routine(routine);
-    routine_print(routine, "schedule");
+    Routine *routine = best_schedule(program, function);
     assign_registers(routine);
     routine_print(routine, "assign");
     LIST_ADD(program->arena, program->routines, routine);

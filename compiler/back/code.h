@@ -93,6 +93,8 @@ struct Routine {
     LIST(Variable) variables; // by Reg
     uint32_t positions;
     RegMask clobbers;
+    // The scheduler's estimates for one call: all cycles, and those that registers might save.
+    double cycles, crowded_cycles;
 };
 
 static inline RegMask reg_bit(Reg reg) {
@@ -150,7 +152,8 @@ void live_analyse(Routine *routine);
 void coalesce_moves(Routine *routine);
 // Gives each variable's uses to its home, and drops the moves that this makes needless.
 void rename_to_homes(Routine *routine);
-void spill_to_fit(Routine *routine);
+// Leaves `spare` words free everywhere, for the scheduler to overlap work with.
+void spill_to_fit(Routine *routine, uint32_t spare);
 // Spills the variables that are marked so.
 void spill_marked(Routine *routine);
 double spill_density(const Variable *variable);

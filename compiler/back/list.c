@@ -8,7 +8,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DONE = 1 << 20 };
+enum { DONE = 1 << 20, KEYS_PER_CYCLE = 64 };
+
+// A node's key weighs its place in the original order, by `slope`, against its height: 0 runs all
+// work-items in step, and 1 staggers them evenly. A short `window`, in cycles, keeps work that
+// could wait from taking the registers that the urgent work needs.
+typedef struct {
+    double slope;
+    int32_t window;
+} Tactic;
+
+static const Tactic tactics[] = {{0.5, 10000}, {0, 10000}, {0, 6},   {1, 10000},
+                                 {0.5, 8},     {1, 16},    {0.2, 12}};
 
 // Adds to a prefix of positions, and finds the first that reaches a value, in logarithmic time.
 typedef struct {
@@ -40,7 +51,8 @@ static uint32_t tree_first_reaching(const Tree *tree, int32_t value) {
 typedef struct {
     const Region *region;
     uint32_t count;
-    int32_t *keys; // lower issues first
+    int32_t *keys;  // lower issues first
+    int32_t window; // how far past the lowest key a node may take one more register
     uint32_t *waiting_for, *earliest;
     bool *is_issued; // with a last entry, for what follows the region
     uint32_t *ready, ready_count;
@@ -104,8 +116,10 @@ static void find_horizons(Trial *trial) {
 static bool has_registers(const Trial *trial, uint32_t index) {
     const Node *node = &trial->region->nodes.items[index];
     int growth[CLASS_COUNT] = {0};
+    bool is_early = trial->keys[index] - trial->keys[trial->ready[0]] > trial->window;
     LIST_EACH (Life *, life, node->written_lives)
-        growth[life->class] += life->readers.count && index > trial->horizon[life->class];
+        growth[life->class] +=
+            life->readers.count && (is_early || index > trial->horizon[life->class]);
     if (index == trial->first_waiting || !(growth[CLASS_WORD] | growth[CLASS_PREDICATE]))
         return true;
     LIST_EACH (Life *, life, node->read_lives)
@@ -161,7 +175,8 @@ static void issue(Trial *trial, uint32_t position, uint32_t cycle) {
     }
 }
 
-static void fill_bundle(Trial *trial, uint32_t cycle) {
+// Returns the cycles that the bundle takes: a long syllable outgrows a scalar core's fetch line.
+static uint32_t fill_bundle(Trial *trial, uint32_t cycle) {
     const Region *region = trial->region;
     Slots slots = {0};
     for (uint32_t at = 0; at < trial->ready_count && slots.words < region->options->core.width;) {
@@ -183,15 +198,17 @@ static void fill_bundle(Trial *trial, uint32_t cycle) {
         }
         at = 0;
     }
+    return 1 + (slots.words > region->options->core.width);
 }
 
-// Returns the cycles. `slope` is how many cycles of height one place in the original order is
-// worth.
-static uint32_t run_trial(Trial *trial, const Region *region, Arena *arena, double slope) {
-    uint32_t count = region->nodes.count, cycle = 0;
+// Returns the cycles. `pace` is the cycles that an average node takes.
+static uint32_t run_trial(Trial *trial, const Region *region, Tactic tactic, double pace) {
+    Arena *arena = region->arena;
+    uint32_t count = region->nodes.count, cycles = 0;
     *trial = (Trial){region,
                      count,
                      ARENA_NEW(arena, int32_t, count),
+                     KEYS_PER_CYCLE * tactic.window,
                      ARENA_NEW(arena, uint32_t, count),
                      ARENA_NEW(arena, uint32_t, count),
                      ARENA_NEW(arena, bool, count + 1),
@@ -201,45 +218,46 @@ static uint32_t run_trial(Trial *trial, const Region *region, Arena *arena, doub
     find_horizons(trial);
     for (uint32_t index = 0; index < count; index++) {
         const Node *node = &region->nodes.items[index];
-        trial->keys[index] = (int32_t)(64 * (slope * index - node->height));
+        trial->keys[index] =
+            (int32_t)(KEYS_PER_CYCLE * (tactic.slope * pace * index - node->height));
         trial->waiting_for[index] = node->predecessor_count;
         if (!node->predecessor_count)
             make_ready(trial, index);
     }
-    while (trial->issued < count)
-        fill_bundle(trial, cycle++);
-    return cycle;
+    for (uint32_t bundle = 0; trial->issued < count; bundle++)
+        cycles += fill_bundle(trial, bundle);
+    return cycles;
 }
 
 static uint32_t fewest_cycles(const Region *region) {
     const Le1Machine *core = &region->options->core;
-    uint32_t used[LE1_UNIT_COUNT] = {0}, cycles = (region->nodes.count - 1) / core->width + 1;
+    uint32_t used[LE1_UNIT_COUNT] = {0}, cycles = 0, words = 0;
     for (uint32_t index = 0; index < region->nodes.count; index++) {
         const Node *node = &region->nodes.items[index];
         Le1Unit unit = le1_operations[node->instruction->op].unit;
         cycles = MAX(cycles, node->height + 1);
+        words += code_words(node->instruction);
         if (unit != LE1_UNIT_NONE) {
             uint32_t needed = used[unit]++ / le1_machine_units(core, unit) + 1;
             cycles = MAX(cycles, needed);
         }
     }
-    return cycles;
+    return MAX(cycles, (words + core->width - 1) / core->width);
 }
 
-void region_schedule(const Region *region, bool thorough, uint32_t *order,
-                     uint32_t peak[CLASS_COUNT]) {
-    // From staggering the work-items evenly, through critical path alone, to nearly in order.
-    static const double slopes[] = {0.5, 0, 1, 0.2, 4};
-    uint32_t bound = fewest_cycles(region), best = UINT32_MAX;
-    for (uint32_t i = 0; i < (thorough ? G_N_ELEMENTS(slopes) : 1) && best > bound + bound / 100;
-         i++) {
+Outcome region_schedule(const Region *region, bool thorough, uint32_t *order) {
+    uint32_t bound = fewest_cycles(region);
+    Outcome best = {UINT32_MAX, bound};
+    for (uint32_t i = 0;
+         i < (thorough ? G_N_ELEMENTS(tactics) : 1) && best.cycles > bound + bound / 100; i++) {
         Trial trial;
         uint32_t cycles =
-            run_trial(&trial, region, region->arena, slopes[i] * bound / region->nodes.count);
-        if (cycles >= best)
+            run_trial(&trial, region, tactics[i], (double)bound / region->nodes.count);
+        if (cycles >= best.cycles)
             continue;
-        best = cycles;
+        best.cycles = cycles;
         memcpy(order, trial.order, region->nodes.count * sizeof *order);
-        memcpy(peak, trial.peak, sizeof trial.peak);
+        memcpy(best.peak, trial.peak, sizeof trial.peak);
     }
+    return best;
 }

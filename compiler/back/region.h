@@ -43,6 +43,10 @@ typedef struct Usage Usage;
 void region_find_dependences(Region *region, const Routine *routine, const Block *first,
                              const Block *last, Usage **scratch);
 
-// list.c: fills `order` with the nodes in the order of issue, and `peak` with the registers taken.
-void region_schedule(const Region *region, bool thorough, uint32_t *order,
-                     uint32_t peak[CLASS_COUNT]);
+typedef struct {
+    uint32_t cycles, bound; // what the order takes, and what no order can beat
+    uint32_t peak[CLASS_COUNT];
+} Outcome;
+
+// list.c: fills `order` with the nodes in the order of issue.
+Outcome region_schedule(const Region *region, bool thorough, uint32_t *order);

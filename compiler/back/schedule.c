@@ -143,11 +143,14 @@ static void schedule_run(Scheduler *scheduler, const Blocks *run, bool thorough)
         return;
     region.ends_in_control = last->successor_count != 1;
     region_find_dependences(&region, routine, first, last, scheduler->usages);
-    uint32_t *order = ARENA_NEW(arena, uint32_t, region.nodes.count), peak[CLASS_COUNT] = {0};
-    region_schedule(&region, thorough, order, peak);
+    uint32_t *order = ARENA_NEW(arena, uint32_t, region.nodes.count);
+    Outcome outcome = region_schedule(&region, thorough, order);
     rebuild(routine, &region, run, order);
     for (RegClass class = 0; class < CLASS_COUNT; class ++)
-        first->peak[class] = MAX(first->peak[class], peak[class]);
+        first->peak[class] = MAX(first->peak[class], outcome.peak[class]);
+    routine->cycles += first->frequency * outcome.cycles;
+    if (outcome.peak[CLASS_WORD] >= region.limit[CLASS_WORD] * 3 / 4)
+        routine->crowded_cycles += first->frequency * (outcome.cycles - outcome.bound);
 }
 
 void schedule_routine(Routine *routine) {

@@ -118,11 +118,9 @@ static bool has_room(const uint32_t *pressure, const Variable *variable, uint32_
 }
 
 // Admits variables, those that earn their register best first, and marks the rest.
-static bool mark_excess(Routine *routine, RegClass class) {
+static bool mark_excess(Routine *routine, RegClass class, uint32_t spare) {
     Range registers = class_registers(routine->program, class);
-    // An eighth of the words is left for the scheduler to overlap work with.
-    uint32_t limit = registers.to - registers.from, peak = 0;
-    limit -= class == CLASS_WORD ? limit / 8 : 0;
+    uint32_t limit = registers.to - registers.from - spare, peak = 0;
     LIST_EACH (Block *, block, routine->blocks)
         peak = MAX(peak, block->peak[class]);
     if (peak <= limit)
@@ -153,9 +151,9 @@ static bool mark_excess(Routine *routine, RegClass class) {
     return marked;
 }
 
-void spill_to_fit(Routine *routine) {
+void spill_to_fit(Routine *routine, uint32_t spare) {
     live_analyse(routine);
-    while (mark_excess(routine, CLASS_PREDICATE) || mark_excess(routine, CLASS_WORD)) {
+    while (mark_excess(routine, CLASS_PREDICATE, 0) || mark_excess(routine, CLASS_WORD, spare)) {
         spill_marked(routine);
         live_analyse(routine);
     }

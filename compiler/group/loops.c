@@ -11,6 +11,11 @@
 // Past FEW_COPIES latencies are hidden and only the loop's overhead is left to gain, so such
 // bodies get a smaller share of the room. The scheduler needs some registers to play with.
 enum { FEW_COPIES = 8, WORKING_REGISTERS = 22, CALL_SIZE = 4 };
+// A body with more operations than this is copied only once more for the work-items left over.
+enum { LARGE_BODY = 128 };
+// Below this many operations for each work-item, the estimates of trips are too rough to rank
+// loops.
+enum { NEGLIGIBLE_FROM = 5000 };
 
 typedef struct {
     Builder *builder;
@@ -32,23 +37,39 @@ static const IrBlock *hottest_block(const Stretch *stretch) {
     return hottest;
 }
 
+static uint32_t size_of_block(const Builder *builder, const IrBlock *block, bool inlines) {
+    uint32_t size = 0;
+    IR_EACH_VALUE (value, block) {
+        if (variation_of(builder, value)->strided && !ir_has_effect(value))
+            continue;
+        if (value->op == IR_CALL)
+            size += value->callee->expands && inlines ? ir_size(value->callee) : CALL_SIZE;
+        else if (value->op != IR_RESULT)
+            size += value->op == IR_DIVU ? 16 : value->op == IR_MUL ? 3 : 1;
+    }
+    return size;
+}
+
 // The operations that each further work-item adds.
-static uint32_t size_of_copy(const Builder *builder, const Segment *segment, double hottest) {
+static uint32_t size_of_copy(const Builder *builder, const Segment *segment) {
+    double hottest = hottest_block(&segment->stretch)->frequency;
     uint32_t size = 1 + segment->saved.count;
     LIST_EACH (IrValue *, input, segment->inputs)
         size += !variation_of(builder, input)->strided;
     LIST_EACH (IrBlock *, block, segment->stretch.blocks)
-        IR_EACH_VALUE (value, block) {
-            if (variation_of(builder, value)->strided && !ir_has_effect(value))
-                continue;
-            if (value->op == IR_CALL)
-                size += value->callee->expands && block->frequency >= hottest / 8
-                            ? ir_size(value->callee)
-                            : CALL_SIZE;
-            else if (value->op != IR_RESULT)
-                size += value->op == IR_DIVU ? 16 : value->op == IR_MUL ? 3 : 1;
-        }
+        size += size_of_block(builder, block, block->frequency >= hottest / 8);
     return size;
+}
+
+// Whether the segment takes next to none of the kernel's estimated time.
+static bool is_negligible(const Builder *builder, const Segment *segment) {
+    double own = 0, all = 0;
+    IR_EACH_BLOCK (block, builder->kernel) {
+        double time = block->frequency * size_of_block(builder, block, true);
+        own += segment->stretch.is_member[block->id] ? time : 0;
+        all += time;
+    }
+    return own < all / 100 && all > NEGLIGIBLE_FROM;
 }
 
 // The registers that each further work-item holds all through a shared loop.
@@ -82,7 +103,8 @@ static bool may_spin(const Stretch *stretch) {
 static uint32_t choose_copies(const Builder *builder, const Segment *segment, uint32_t most) {
     const GroupOptions *options = builder->options;
     const IrBlock *hottest = hottest_block(&segment->stretch);
-    uint32_t size = size_of_copy(builder, segment, hottest->frequency), copies = 1;
+    uint32_t size = size_of_copy(builder, segment), copies = 1;
+    uint32_t room = is_negligible(builder, segment) ? options->room / 64 : options->room;
     if (may_spin(&segment->stretch))
         return 1;
     if (is_in_inner_loop(&segment->stretch, hottest) && jam_shares_loop(builder, hottest->loop)) {
@@ -90,7 +112,7 @@ static uint32_t choose_copies(const Builder *builder, const Segment *segment, ui
         most = MIN(most, spare / MAX(1, registers_of_copy(builder, hottest->loop)));
     }
     while (2 * copies <= MIN(most, MAX_COPIES) &&
-           2 * copies * size <= (copies < FEW_COPIES ? options->room : options->room / 4))
+           2 * copies * size <= (copies < FEW_COPIES ? room : room / 4))
         copies *= 2;
     return copies;
 }
@@ -131,10 +153,15 @@ static void build_loop(Nest *nest, uint32_t dimension, IrValue *low, IrValue *hi
     at->block = after;
 }
 
-// Takes as many work-items as it can at a time, then half as many, down to one.
+// What is left over goes half as many at a time, and so on; or one by one, if the body is large.
+static uint32_t next_step(const Nest *nest, uint32_t step) {
+    return step > 1 && size_of_copy(nest->builder, nest->segment) > LARGE_BODY ? 1 : step / 2;
+}
+
 static void build_known_steps(Nest *nest, uint32_t dimension, uint32_t low, uint32_t high) {
     IrFunction *function = nest->builder->at.block->function;
-    for (uint32_t step = choose_copies(nest->builder, nest->segment, high - low); step; step /= 2) {
+    for (uint32_t step = choose_copies(nest->builder, nest->segment, high - low); step;
+         step = next_step(nest, step)) {
         uint32_t trips = (high - low) / step, end = low + trips * step;
         if (trips)
             build_loop(nest, dimension, ir_constant(function, low), ir_constant(function, end),
@@ -145,18 +172,19 @@ static void build_known_steps(Nest *nest, uint32_t dimension, uint32_t low, uint
 
 static void build_unknown_steps(Nest *nest, uint32_t dimension, IrValue *low, IrValue *high) {
     IrCursor *at = &nest->builder->at;
-    uint32_t size = nest->builder->options->shape.local[dimension];
-    uint32_t copies = choose_copies(nest->builder, nest->segment, MIN(size, FEW_COPIES));
+    uint32_t most = nest->builder->options->shape.local[dimension];
     IrValue *span = ir_binary(at, LE1_SUB, high, low), *start = low;
-    for (uint32_t step = copies; step; step /= 2) {
+    // A short row is seldom full, so its first step is half of it at most.
+    uint32_t step = choose_copies(nest->builder, nest->segment, CLAMP(most / 2, 2, FEW_COPIES));
+    for (uint32_t taken = 0; step; taken = step, most = step - 1, step = next_step(nest, step)) {
         IrValue *end = ir_binary(at, LE1_ADD, low, ir_with_number(at, LE1_AND, span, -step));
-        IrValue *needed = step == copies ? ir_with_number(at, LE1_CMPGEU, span, step)
-                                         : ir_with_number(at, LE1_AND, span, step);
+        IrValue *needed = taken ? ir_with_number(at, LE1_AND, span, taken - step)
+                                : ir_with_number(at, LE1_CMPGEU, span, step);
         IrBlock *body = ir_block_new(at->block->function);
         IrBlock *after = ir_block_new(at->block->function);
         ir_branch(at, needed, body, after)->number = IR_ODDS_EVEN;
         at->block = body;
-        build_loop(nest, dimension, start, end, step, step == copies ? size / step : 1);
+        build_loop(nest, dimension, start, end, step, most / step);
         ir_jump(at, after);
         at->block = after;
         start = end;

@@ -327,6 +327,11 @@ static IrValue *rewrite_select(Algebra *algebra, IrValue *condition, IrValue *a,
     return NULL;
 }
 
+// Constants go last, also those in registers: only there can a spill make them immediates.
+static uint64_t order_of(const IrValue *value) {
+    return (uint64_t)(ir_is_constant(value) ? 2 : value->op == IR_OPAQUE) << 32 | value->id;
+}
+
 IrValue *algebra_rewrite(Algebra *algebra, IrOp op, IrValue *const *args) {
     IrValue *a = args[0], *b = args[1];
     bool is_word_op = op == IR_MUL || op == IR_MULHU || op == IR_DIVU;
@@ -342,7 +347,7 @@ IrValue *algebra_rewrite(Algebra *algebra, IrOp op, IrValue *const *args) {
         return NULL;
     if (ir_is_constant(a) && ir_is_constant(b))
         return NUMBER(evaluate(op, a->number, b->number));
-    if (ir_is_constant(a) || (!ir_is_constant(b) && a->id > b->id)) {
+    if (order_of(a) > order_of(b)) {
         if (commutes(op))
             return MAKE(op, b, a);
         if (form == LE1_FORM_COMPARE)
