@@ -1,5 +1,6 @@
 // Linking the built-in functions: our runtime's, and libclc's where the runtime has none.
 #include "compiler/front/steps.h"
+#include "compiler/runtime/primitives.h"
 #include "compiler/runtime/runtime.h"
 
 // The program's names become private, so that none can stand in for one of the libraries'.
@@ -78,7 +79,18 @@ static bool link_libclc(Llvm *llvm, LLVMModuleRef module, GError **error) {
         return le1_fail(error, LE1_ERROR_FAILED, "cannot read libclc: %s", cause->message);
     g_autoptr(GBytes) bitcode = g_mapped_file_get_bytes(file);
     LLVMModuleRef libclc = llvm_read_lazily(llvm, bitcode, error);
-    return libclc && llvm_link(llvm, module, libclc, error);
+    if (!libclc)
+        return false;
+    // The runtime mends some functions around libclc's own, which it calls by a prefixed name.
+    EACH_FUNCTION (function, module) {
+        const char *name = llvm_name(function);
+        if (!is_missing(function) || !g_str_has_prefix(name, LE1_LIBCLC_PREFIX))
+            continue;
+        LLVMValueRef original = LLVMGetNamedFunction(libclc, name + strlen(LE1_LIBCLC_PREFIX));
+        if (original)
+            LLVMSetValueName2(original, name, strlen(name));
+    }
+    return llvm_link(llvm, module, libclc, error);
 }
 
 bool front_link_builtins(Llvm *llvm, LLVMValueRef kernel, bool *prints, GError **error) {

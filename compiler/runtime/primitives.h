@@ -1,6 +1,10 @@
-// The binary operations of machine/operations.h that the runtime asks for by name.
+// What the runtime asks the front end for by name. Only macros, since both sides include this.
 #pragma once
 
+// Before a built-in's mangled name, this means libclc's definition even if the runtime has one.
+#define LE1_LIBCLC_PREFIX "libclc."
+
+// The binary operations of machine/operations.h that the runtime uses.
 // clang-format off
 #define LE1_PRIMITIVES(X)                                                                         \
     X(ADD, add) X(AND, and) X(ANDC, andc) X(MAX, max)                                             \

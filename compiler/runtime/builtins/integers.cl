@@ -43,3 +43,13 @@ BUILTIN int rotate(int a, int count) {
     }
 CLAMP(, int)
 CLAMP(, uint)
+
+// libclc's saturates some sums that fit.
+BUILTIN long mad_sat(long a, long b, long c) {
+    ulong low = (ulong)a * b + c;
+    long high = mul_hi(a, b) + (c >> 63) + (low < (ulong)c);
+    return high == (long)low >> 63 ? (long)low : LONG_MAX ^ high >> 63;
+}
+#define MAD_SAT(N, T)                                                                              \
+    BUILTIN T##N mad_sat(T##N a, T##N b, T##N c) LANES(N, T, mad_sat(a[i], b[i], c[i]))
+EACH_WIDTH(MAD_SAT, long)

@@ -1,11 +1,12 @@
-// Functions that are other functions here. The native_ ones have no hardware to be native to.
+// Functions that are other functions here. The native_ and half_ ones are the full ones.
 #include "compiler/runtime/builtins/vectors.h"
 
 #define ALIAS(N, name, full)                                                                       \
     BUILTIN float##N name(float##N a) {                                                            \
         return full(a);                                                                            \
     }
-#define NATIVE(name) ALIAS(, native_##name, name) EACH_WIDTH(ALIAS, native_##name, name)
+#define ALIASES(name, full) ALIAS(, name, full) EACH_WIDTH(ALIAS, name, full)
+#define NATIVE(name) ALIASES(native_##name, name) ALIASES(half_##name, name)
 NATIVE(cos)
 NATIVE(exp)
 NATIVE(exp2)

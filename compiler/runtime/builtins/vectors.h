@@ -26,3 +26,29 @@
 #define BINARY_AT(N, name, R, A, B) BUILTIN R##N name(A##N a, B##N b) LANES(N, R, name(a[i], b[i]))
 #define UNARY_VECTORS(name, T) EACH_WIDTH(UNARY_AT, name, T, T)
 #define BINARY_VECTORS(name, T, B) EACH_WIDTH(BINARY_AT, name, T, T, B)
+
+// `name` stores a second result, of type P, through its last parameter, in any address space.
+// `private_name` is its scalar form for a private pointer.
+#define WITH_POINTER_AT(N, name, T, P, space)                                                      \
+    BUILTIN T##N name(T##N a, space P##N *out) {                                                   \
+        T##N result;                                                                               \
+        P##N second;                                                                               \
+        _Pragma("unroll") for (uint i = 0; i < N; i++) {                                           \
+            P lane;                                                                                \
+            result[i] = private_##name(a[i], &lane);                                               \
+            second[i] = lane;                                                                      \
+        }                                                                                          \
+        *out = second;                                                                             \
+        return result;                                                                             \
+    }
+#define WITH_POINTER_IN(space, name, T, P)                                                         \
+    BUILTIN T name(T a, space P *out) {                                                            \
+        P second;                                                                                  \
+        T result = private_##name(a, &second);                                                     \
+        *out = second;                                                                             \
+        return result;                                                                             \
+    }                                                                                              \
+    EACH_WIDTH(WITH_POINTER_AT, name, T, P, space)
+#define EACH_SPACE(X, ...)                                                                         \
+    X(__private, __VA_ARGS__) X(__global, __VA_ARGS__) X(__local, __VA_ARGS__)
+#define WITH_POINTER(name, T, P) EACH_SPACE(WITH_POINTER_IN, name, T, P)
