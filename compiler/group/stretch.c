@@ -20,7 +20,8 @@ static bool continues(const Stretch *stretch, const IrBlock *block) {
     LIST_EACH (IrBlock *, predecessor, block->predecessors)
         if (!stretch->is_member[predecessor->id])
             return false;
-    return !stretch->is_member[block->id];
+    // Another stretch may hold some of the same members, and so reach the block too.
+    return !stretch->is_member[block->id] && flow_dominates(stretch->blocks.items[0], block);
 }
 
 Stretch stretch_from(const Builder *builder, Arena *arena, IrBlock *head, const Sharing *sharing) {

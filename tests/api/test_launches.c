@@ -174,7 +174,8 @@ static void faults_fail_the_queue_and_not_the_program(void **state) {
                   "  if (get_local_id(0) < 3) barrier(CLK_GLOBAL_MEM_FENCE);\n"
                   "  a[get_global_id(0)] = 1; }",
                   "barrier");
-    assert_faults(*state, "kernel void k(volatile global int *a) { while (!*a); }", "cycles");
+    assert_faults(*state, "kernel void k(volatile global int *a) { while (!*a); }",
+                  "past the limit");
 }
 
 typedef struct {
