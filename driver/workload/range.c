@@ -19,13 +19,15 @@ static double group_count(const uint32_t global[3], const uint32_t local[3]) {
     return (double)global[0] / local[0] * global[1] / local[1] * global[2] / local[2];
 }
 
-// The logarithm of the product of the times on 1, 2, 4... contexts.
+// Sums the logarithms of the times on 1, 2, 4... contexts. Larger machines are rarer, and weigh less.
 static double cost_of(double groups, const uint32_t local[3]) {
     double row = ROW_CYCLES + (local[0] + local[0] % UNROLL) * ITEM_CYCLES;
     double group = GROUP_CYCLES + row * local[1] * local[2];
     double cost = 0;
-    for (int contexts = 1; contexts <= MOST_CONTEXTS; contexts *= 2)
-        cost += log(ceil(groups / contexts) * group);
+    for (int contexts = 1; contexts <= MOST_CONTEXTS; contexts *= 2) {
+        double weight = MIN(1, (double)WANTED_GROUPS / contexts);
+        cost += weight * log(ceil(groups / contexts) * group);
+    }
     return cost;
 }
 
