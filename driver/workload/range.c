@@ -19,7 +19,8 @@ static double group_count(const uint32_t global[3], const uint32_t local[3]) {
     return (double)global[0] / local[0] * global[1] / local[1] * global[2] / local[2];
 }
 
-// Sums the logarithms of the times on 1, 2, 4... contexts. Larger machines are rarer, and weigh less.
+// Sums the logarithms of the times on 1, 2, 4... contexts. Larger machines are rarer, and weigh
+// less.
 static double cost_of(double groups, const uint32_t local[3]) {
     double row = ROW_CYCLES + (local[0] + local[0] % UNROLL) * ITEM_CYCLES;
     double group = GROUP_CYCLES + row * local[1] * local[2];
