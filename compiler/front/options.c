@@ -6,6 +6,7 @@ typedef struct {
     const char *name;
     bool for_clang; // the others allow or ask for something that changes nothing here
     bool for_linking;
+    const char *spelling; // Clang's, where it differs
 } Flag;
 
 static const Flag flags[] = {
@@ -23,7 +24,7 @@ static const Flag flags[] = {
     {"-cl-uniform-work-group-size", false, false},
     {"-cl-kernel-arg-info", false, false},
     {"-cl-mad-enable", false, false},
-    {"-cl-denorms-are-zero", false, true},
+    {"-cl-denorms-are-zero", true, true, "-fdenormal-fp-math-f32=preserve-sign,ieee"},
     {"-cl-no-subgroup-ifp", false, true},
     {"-cl-no-signed-zeros", true, true},
     {"-cl-unsafe-math-optimizations", true, true},
@@ -67,7 +68,7 @@ bool options_for_compiling(const char *options, GPtrArray *arguments, GError **e
         const Flag *flag = find_flag(word);
         if (flag) {
             if (flag->for_clang)
-                g_ptr_array_add(arguments, g_strdup(word));
+                g_ptr_array_add(arguments, g_strdup(flag->spelling ? flag->spelling : word));
         } else if (word[0] == '-' && word[1] && strchr("DUI", word[1])) {
             const char *value = word[2] ? word + 2 : *++at;
             if (!value || !*value)

@@ -31,7 +31,20 @@ static bool is_pure(const Lowering *lowering, LLVMValueRef source) {
             llvm_has_attribute(source, "willreturn"));
 }
 
+// The helper that stands in for `source` under -cl-denorms-are-zero, or `source` itself.
+static LLVMValueRef with_flushing(const Lowering *lowering, LLVMValueRef source) {
+    static const char mode[] = "denormal-fp-math-f32";
+    if (LLVMGetGlobalParent(source) != lowering->helpers ||
+        !LLVMGetStringAttributeAtIndex(lowering->kernel, LLVMAttributeFunctionIndex, mode,
+                                       sizeof mode - 1))
+        return source;
+    g_autofree char *name = g_strconcat("flushing_", llvm_name(source), NULL);
+    LLVMValueRef flushing = LLVMGetNamedFunction(lowering->helpers, name);
+    return flushing && flushing != lowering->source ? flushing : source;
+}
+
 IrFunction *lower_function_for(Lowering *lowering, LLVMValueRef source) {
+    source = with_flushing(lowering, source);
     IrFunction *function = g_hash_table_lookup(lowering->functions, source);
     if (function)
         return function;
@@ -149,7 +162,7 @@ IrUnit *lower_kernel(Llvm *llvm, LLVMValueRef kernel, const Le1KernelInfo *info,
     };
     lower_function_for(&lowering, kernel);
     LIST_EACH (LLVMValueRef, source, lowering.sources)
-        lower_body(&lowering, source, lower_function_for(&lowering, source));
+        lower_body(&lowering, source, g_hash_table_lookup(functions, source));
     unit->constants = g_byte_array_free_to_bytes(lowering.constants);
     if (!lowering.error)
         return g_steal_pointer(&unit);

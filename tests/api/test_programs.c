@@ -36,6 +36,17 @@ static void a_failed_build_logs_the_line_and_can_be_repeated(void **state) {
     assert_ok(clReleaseProgram(program));
 }
 
+static void subnormals_are_flushed_only_on_request(void **state) {
+    const Host *host = *state;
+    cl_program program =
+        host_program(host, "kernel void k(global float *a) { *a = (*a - 0x1p-126f) / 4; }");
+    assert_ok(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+    assert_int_equal((uint32_t)result_of(host, program), 0x80200000);
+    assert_ok(clBuildProgram(program, 0, NULL, "-cl-denorms-are-zero", NULL, NULL));
+    assert_int_equal((uint32_t)result_of(host, program), 0x80000000);
+    assert_ok(clReleaseProgram(program));
+}
+
 static void each_device_keeps_its_own_build(void **state) {
     Host *host = *state;
     cl_device_id devices[3];
@@ -145,6 +156,7 @@ int main(void) {
     host_use_driver(NULL);
     const struct CMUnitTest tests[] = {
         HOST_TEST(a_failed_build_logs_the_line_and_can_be_repeated),
+        HOST_TEST(subnormals_are_flushed_only_on_request),
         HOST_TEST(each_device_keeps_its_own_build),
         HOST_TEST(binaries_run_again_and_damaged_ones_are_refused),
         HOST_TEST(objects_headers_and_libraries_link),

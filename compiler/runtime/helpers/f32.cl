@@ -18,6 +18,17 @@ static COLD PURE uint divide_rarely(uint a, uint b) {
     return divide_any(a, b);
 }
 
+// Only the rare paths give subnormals, so -cl-denorms-are-zero costs the common ones nothing: the
+// lowering then calls flushing_NAME in place of NAME.
+#define FLUSHING(name)                                                                             \
+    COLD PURE uint flushing_##name(uint a, uint b) {                                               \
+        uint result = name(a, b);                                                                  \
+        return result & INFINITE ? result : result & SIGN;                                         \
+    }
+FLUSHING(add_rarely)
+FLUSHING(multiply_rarely)
+FLUSHING(divide_rarely)
+
 // Twice the magnitude, moved so that it wraps to zero at `exponent`: one compare tests a range.
 INLINE uint above_exponent(uint a, uint exponent) {
     return op_sh1add(a, -(exponent << 24));
