@@ -10,5 +10,9 @@ foreach(source ${sources})
   list(APPEND objects ${name}.o)
 endforeach()
 
-le1_tests(LINK le1_compiler m)
+le1_tests(LINK le1_workload m)
 target_sources(runtime_helpers PRIVATE ${objects})
+
+add_test(NAME runtime_resolves
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/resolves ${LE1_CLANG} ${llvm_bindir}/llvm-nm
+          ${PROJECT_BINARY_DIR}/compiler/runtime/builtins.bc ${LE1_LIBCLC})

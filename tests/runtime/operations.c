@@ -4,6 +4,10 @@ static long double saturated(long double value, long double least, long double m
     return isnan(value) ? 0 : value < least ? least : value > most ? most : truncl(value);
 }
 
+static uint64_t nearest_half(long double value) {
+    return rounded_bits((Format)HALF_FORMAT, value, roundevenl);
+}
+
 #define X(name, Result, Operand, arity, device, host)                                              \
     static uint64_t judge_##name(const uint64_t *operands) {                                       \
         G_GNUC_UNUSED Operand a = Operand##_of(operands[0]), b = Operand##_of(operands[1]),        \

@@ -34,7 +34,7 @@
     X(N##_to_u32,    uint,  T,     1, a,                     saturated(a, 0, UINT32_MAX))         \
     X(N##_to_i64,    long,  T,     1, a,                     saturated(a, INT64_MIN, INT64_MAX))  \
     X(N##_to_u64,    ulong, T,     1, a,                     saturated(a, 0, UINT64_MAX))         \
-    X(N##_to_f16,    uint,  T,     1, STORE_HALF(a, ),       half_bits(a, roundeven))
+    X(N##_to_f16,    uint,  T,     1, STORE_HALF(a, ),       nearest_half(a))
 
 #define OPERATIONS(X)                                                                             \
     FLOAT_OPERATIONS(X, f32, float, f)                                                            \

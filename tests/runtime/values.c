@@ -12,8 +12,6 @@ uint32_t type_bytes(Type type) {
 #undef X
 }
 
-enum { EDGE_COUNT = 40 };
-
 static uint64_t edge_value(Type type, uint32_t index) {
     uint32_t width = 8 * type_bytes(type), fraction = width == 32 ? 23 : 52;
     uint64_t sign = 1ull << (width - 1), unit = 1ull << fraction;
@@ -111,14 +109,21 @@ double half_value(uint32_t bits) {
     return bits & 0x8000 ? -size : size;
 }
 
-uint32_t half_bits(double value, double (*to_whole)(double)) {
-    if (isnan(value))
-        return 0x7e00;
-    uint32_t sign = signbit(value) ? 0x8000 : 0;
-    if (isinf(value))
-        return sign | 0x7c00;
-    // Every finite value above the largest half rounds as this one does.
-    value = copysign(fmin(fabs(value), 65535), value);
-    int exponent = MAX(ilogb(value), -14);
-    return sign | ((exponent + 14) * 1024 + (uint32_t)fabs(to_whole(ldexp(value, 10 - exponent))));
+long double real_of(Type type, uint64_t bits) {
+#define X(T) T##_of(bits),
+    return (const long double[]){TYPES(X)}[type];
+#undef X
+}
+
+uint64_t rounded_bits(Format format, long double value, long double (*to_whole)(long double)) {
+    uint64_t unit = 1ull << (format.digits - 1), infinite = (2 * format.bias + 1) * unit;
+    uint64_t sign = signbit(value) ? infinite + unit : 0;
+    if (!isfinite(value))
+        return isnan(value) ? infinite + unit / 2 : sign | infinite;
+    // Every value beyond the format rounds as this one does.
+    long double limit = ldexpl(2 - 0.25L / unit, format.bias);
+    value = copysignl(fminl(fabsl(value), limit), value);
+    int exponent = MAX(ilogbl(value), 1 - format.bias);
+    uint64_t significand = fabsl(to_whole(ldexpl(value, format.digits - 1 - exponent)));
+    return sign | ((exponent + format.bias - 1) * unit + significand);
 }

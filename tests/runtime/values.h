@@ -41,6 +41,8 @@ static inline bool is_floating(Type type) {
 const char *type_name(Type type);
 uint32_t type_bytes(Type type);
 
+enum { EDGE_COUNT = 40 };
+
 // Fills three values, of which `count` matter. Low indexes give every combination of edge values.
 // The rest are random, and favour what is hard: near neighbours, ties and long runs of one bit.
 void make_values(Type type, uint32_t count, GRand *random, uint64_t index, uint64_t *values);
@@ -49,4 +51,12 @@ void make_values(Type type, uint32_t count, GRand *random, uint64_t index, uint6
 uint64_t case_count(uint64_t quick);
 
 double half_value(uint32_t bits);
-uint32_t half_bits(double value, double (*to_whole)(double));
+long double real_of(Type type, uint64_t bits);
+
+typedef struct {
+    int digits, bias;
+} Format;
+#define HALF_FORMAT {11, 15}
+
+// The bits of `value` in an IEEE format, rounded in the direction that `to_whole` rounds in.
+uint64_t rounded_bits(Format format, long double value, long double (*to_whole)(long double));

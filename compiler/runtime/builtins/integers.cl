@@ -53,3 +53,12 @@ BUILTIN long mad_sat(long a, long b, long c) {
 #define MAD_SAT(N, T)                                                                              \
     BUILTIN T##N mad_sat(T##N a, T##N b, T##N c) LANES(N, T, mad_sat(a[i], b[i], c[i]))
 EACH_WIDTH(MAD_SAT, long)
+
+// libclc lets the optimiser assume that the least number never occurs.
+#define ABS(N, T)                                                                                  \
+    BUILTIN u##T##N abs(T##N a) {                                                                  \
+        T##N negated = as_##T##N((u##T##N) - as_u##T##N(a));                                       \
+        return as_u##T##N(__builtin_elementwise_max(a, negated));                                  \
+    }
+AT_ALL_WIDTHS(int, ABS)
+AT_ALL_WIDTHS(long, ABS)
