@@ -2,13 +2,13 @@
 
 #include "simulator/timing/piece.h"
 
-// A block moves up a tier once the time that it has lost by staying about equals the cost of
-// translating it. Both grow with its length, so that is a count of runs.
+// Blocks move up a tier once the time that they have lost by staying about equals the cost of
+// translating them. One step costs as much as running it this many times in its old tier.
 enum { TIER_INTERPRETED, TIER_QUICK, TIER_OPTIMIZED };
-static const uint32_t promotion_runs[] = {[TIER_INTERPRETED] = 1500, [TIER_QUICK] = 400000};
+static const uint32_t promotion_runs[] = {[TIER_INTERPRETED] = 1500, [TIER_QUICK] = 1000000};
 
-// Each call to LLVM has a fixed cost too, as of this many steps.
-enum { FIXED_COST_STEPS = 300 };
+// What else translation costs, counted in steps.
+enum { COST_OF_CALL = 250, COST_OF_BLOCK = 15, COST_OF_REQUEST = 3, COST_OF_EXIT = 3 };
 
 Le1Code *le1_code_new(const uint32_t *words, uint32_t word_count, uint32_t width,
                       Le1Translation translation) {
@@ -109,16 +109,18 @@ void le1_code_review(Le1Code *code, Le1Block *block) {
     }
     uint32_t threshold = promotion_runs[block->tier];
     g_autoptr(GPtrArray) hot = g_ptr_array_new();
-    uint64_t steps_run = 0;
+    uint64_t steps_run = 0, cost = COST_OF_CALL;
     for (uint32_t i = 0; i < code->blocks->len; i++) {
         Le1Block *other = code->blocks->pdata[i];
-        if (other->tier == block->tier && other->runs >= threshold / 3) {
+        if (other->tier == block->tier && other->runs >= threshold / 2) {
             g_ptr_array_add(hot, other);
             steps_run += (uint64_t)other->runs * other->step_count;
+            cost += COST_OF_BLOCK + other->step_count + COST_OF_EXIT * other->exit_count +
+                    COST_OF_REQUEST * other->exits[other->exit_count - 1].tally.memory_ops;
         }
     }
-    if (steps_run >= (uint64_t)promotion_runs[TIER_INTERPRETED] * FIXED_COST_STEPS)
+    if (steps_run >= threshold * cost)
         promote(code, (Le1Block **)hot->pdata, hot->len);
     else
-        block->review_at = 2 * block->runs;
+        block->review_at = block->runs + block->runs / 4;
 }
