@@ -120,7 +120,7 @@ static bool run_contexts(Machine *machine) {
 
 bool le1_run_fast(Le1Code *code, const Le1Run *run, Le1Counters *contexts, GError **error) {
     uint32_t count = run->machine.contexts;
-    g_assert(run->machine.width == code->width);
+    g_assert(run->machine.width == code->text.width);
     if (run->communicates && count > 1)
         return le1_run_ordered(code, run, contexts, NULL, error);
 
@@ -128,7 +128,7 @@ bool le1_run_fast(Le1Code *code, const Le1Run *run, Le1Counters *contexts, GErro
     Machine machine = {
         .code = code,
         .run = run,
-        .entry = run->layout ? le1_code_block(code, run->group_entry, false) : NULL,
+        .entry = run->layout ? le1_code_entry(code, run->group_entry, false) : NULL,
         .contexts = states,
         .counters = contexts,
         .error = error,

@@ -14,6 +14,7 @@ typedef struct {
     Le1Code *code;
     const Le1Launch *launch;
     const Le1TraceBounds *bounds;
+    Le1Block *entry;
     uint32_t dram_bytes;
     Le1Guard guard;
     Le1Sharing *sharing; // NULL if the launch is trusted
@@ -64,10 +65,9 @@ static Le1Piece *trace_piece(Launch *self, Le1Thread *thread, const Le1Block *st
 }
 
 // Puts a context at reset. All use the first one's stack, whose words lie in the same banks.
-static const Le1Block *start_launcher(Launch *self, Le1Thread *thread, uint32_t context) {
+static void start_launcher(Launch *self, Le1Thread *thread, uint32_t context) {
     le1_thread_start(thread, self->code, false, context, self->launch->dram, self->dram_bytes,
                      le1_stack_top(self->dram_bytes, self->launch->layout->stack_bytes, 0));
-    return le1_code_block(self->code, self->launch->group_entry, false);
 }
 
 static void add_leg(GArray *legs, Le1Piece *piece) {
@@ -84,15 +84,15 @@ static void add_leg(GArray *legs, Le1Piece *piece) {
 // Runs one context's launcher, with each group returning at once.
 static bool trace_legs(Launch *self, uint32_t contexts, uint32_t context, GArray *legs) {
     Le1Thread thread;
-    const Le1Block *entry = start_launcher(self, &thread, context);
+    start_launcher(self, &thread, context);
     for (uint32_t group = context;; group += contexts) {
-        Le1Piece *piece = trace_piece(self, &thread, entry, LE1_NO_GROUP);
+        Le1Piece *piece = trace_piece(self, &thread, self->entry, LE1_NO_GROUP);
         if (!piece)
             return false;
         add_leg(legs, piece);
         if (group >= self->groups.count)
             return (!thread.block && !self->trace.last->ends_in_access) || break_contract(self);
-        if (thread.block != entry || thread.slots[LE1_GROUP_REGISTER] != group)
+        if (thread.block != self->entry || thread.slots[LE1_GROUP_REGISTER] != group)
             return break_contract(self);
         thread.block = le1_code_block(self->code, thread.slots[LE1_SLOT_LINK], false);
     }
@@ -170,14 +170,13 @@ static bool trace_groups(Launch *self) {
     if (self->groups.count == 0)
         return true;
     Le1Thread thread;
-    const Le1Block *entry = start_launcher(self, &thread, 0);
-    Le1Piece *first = trace_piece(self, &thread, entry, LE1_NO_GROUP);
+    start_launcher(self, &thread, 0);
+    Le1Piece *first = trace_piece(self, &thread, self->entry, LE1_NO_GROUP);
     if (!first)
         return false;
     first->uses--;
-    if (thread.block != entry)
+    if (thread.block != self->entry)
         return break_contract(self);
-    Le1Block *start = thread.block;
     uint32_t link = thread.slots[LE1_SLOT_LINK];
     const Le1Block *resume = le1_code_block(self->code, link, false);
 
@@ -188,7 +187,7 @@ static bool trace_groups(Launch *self) {
                 return false;
             window_end = le1_pieces_bytes(self->code->pieces) + self->bounds->window;
         }
-        thread.block = start;
+        thread.block = self->entry;
         thread.slots[LE1_SLOT_LINK] = link;
         thread.slots[LE1_GROUP_REGISTER] = group;
         if (!trace_group(self, &thread, resume, group))
@@ -233,7 +232,7 @@ static GArray *time_groups(Launch *self) {
 static void list_machines(Launch *self, const Le1Machine *machines, uint32_t count) {
     uint32_t fewest_contexts = LE1_MAX_CONTEXTS;
     for (const Le1Machine *machine = machines; machine < machines + count; machine++) {
-        g_assert(machine->width == self->code->width);
+        g_assert(machine->width == self->code->text.width);
         Le1Timing timing = {machine->contexts, machine->banks, machine->refill};
         if (!find_timing(self->machines, timing.contexts, timing.banks, timing.refill))
             g_array_append_val(self->machines, timing);
@@ -287,6 +286,7 @@ Le1LaunchResult le1_run_launch_within(const Le1TraceBounds *bounds, Le1Code *cod
         .code = code,
         .launch = launch,
         .bounds = bounds,
+        .entry = le1_code_entry(code, launch->group_entry, false),
         .dram_bytes = dram_bytes,
         .sharing =
             launch->trusted ? NULL : le1_sharing_new(launch->dram, dram_bytes, layout->data_bytes),

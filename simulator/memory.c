@@ -8,13 +8,16 @@ void le1_guard_init(Le1Guard *guard, uint32_t dram_bytes, uint32_t stack_bytes,
     if (!layout)
         return;
     guard->page_count = layout->data_bytes / LE1_PAGE_BYTES;
-    guard->pages = g_malloc0(guard->page_count);
+    guard->pages = g_malloc0_n(guard->page_count, sizeof *guard->pages);
     for (uint32_t i = 0; i < layout->region_count; i++) {
         const Le1Region *region = &layout->regions[i];
-        uint32_t first = (region->address + LE1_PAGE_BYTES - 1) / LE1_PAGE_BYTES;
-        uint32_t end = (region->address + region->bytes) / LE1_PAGE_BYTES;
-        if (first < end)
-            memset(guard->pages + first, region->read_only ? 1 : 2, end - first);
+        uint32_t end = region->address + region->bytes;
+        for (uint32_t page = (region->address + LE1_PAGE_BYTES - 1) / LE1_PAGE_BYTES;
+             page * LE1_PAGE_BYTES < end; page++) {
+            uint8_t words = MIN(end - page * LE1_PAGE_BYTES, LE1_PAGE_BYTES) / 4;
+            guard->pages[page][false] = words;
+            guard->pages[page][true] = region->read_only ? 0 : words;
+        }
     }
 }
 

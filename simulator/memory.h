@@ -36,7 +36,7 @@ typedef struct {
     uint32_t dram_bytes, stack_bytes;
     const Le1Layout *layout; // or NULL, if all of DRAM may be touched
     uint32_t page_count;
-    uint8_t *pages; // 1 if all of the page may be read, 2 if written too, else 0
+    uint8_t (*pages)[2]; // how many words from its start may be loaded, and how many stored
 } Le1Guard;
 
 void le1_guard_init(Le1Guard *guard, uint32_t dram_bytes, uint32_t stack_bytes,
@@ -61,9 +61,9 @@ bool le1_guard_judge(const Le1Guard *guard, const Le1Site *site, uint32_t addres
 // Fills in `fault`, but for its context and group, if the access is refused.
 static inline bool le1_guard_allows(const Le1Guard *guard, uint32_t context, const Le1Site *site,
                                     uint32_t address, Le1Fault *fault) {
-    uint32_t page = address / LE1_PAGE_BYTES;
+    uint32_t page = address / LE1_PAGE_BYTES, word = address % LE1_PAGE_BYTES / 4;
     if (G_LIKELY(le1_in_dram(address, site->bytes, guard->dram_bytes)) &&
-        (!guard->layout || (page < guard->page_count && guard->pages[page] > site->store) ||
+        (!guard->layout || (page < guard->page_count && word < guard->pages[page][site->store]) ||
          le1_on_stack(guard, context, address)))
         return true;
     return le1_guard_judge(guard, site, address, fault);

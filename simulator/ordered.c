@@ -29,6 +29,7 @@ typedef struct {
     const Le1Run *run;
     uint32_t bank_mask, refill;
     Le1Guard guard;
+    const Le1Block *entry; // of a launch's groups, or NULL
     Le1Profiler *profiler; // or NULL
     Context *contexts;
     uint64_t free[LE1_MAX_BANKS];
@@ -55,7 +56,8 @@ G_ALWAYS_INLINE static inline bool arbitrate(Machine *machine, Context *context,
         late = MAX(late, context->lates[i]);
     }
     if (late > 0 && !le1_halts_in_access(exit)) {
-        Le1Event event = block->events[exit->tally.events - 1];
+        Le1Event event =
+            le1_blank_fill(&block->blanks[exit->tally.events - 1], machine->refill, NULL);
         le1_event_leave(&event, exit, machine->refill, le1_record_fetch(exit->record));
         *waits = (Le1Waits){le1_event_stalls(event, late), event.hidden, conflicts};
         context->waits.stalls += waits->stalls;
@@ -84,8 +86,7 @@ static bool review(Machine *machine, Context *context, const Le1Exit *exit, uint
 G_ALWAYS_INLINE static inline bool take_turns(Machine *machine, uint64_t *keys,
                                               Le1Profiler *profiler) {
     Le1Code *code = machine->code;
-    const Le1Block *entry =
-        machine->run->layout ? le1_code_block(code, machine->run->group_entry, true) : NULL;
+    const Le1Block *entry = machine->entry;
     while (keys[0] != NO_KEY) {
         Context *context = &machine->contexts[keys[0] % LE1_MAX_CONTEXTS];
         uint64_t now = keys[0] >> KEY_TIME_SHIFT;
@@ -105,8 +106,8 @@ G_ALWAYS_INLINE static inline bool take_turns(Machine *machine, uint64_t *keys,
             uint32_t fetch = le1_record_fetch(exit->record);
             le1_tally_add(&context->tally, &exit->tally);
             context->fetches += fetch;
-            now += exit->cycles + exit->tally.transfers * machine->refill + fetch + waits.stalls -
-                   waits.hidden;
+            now +=
+                le1_moment_cycles(exit->end, machine->refill) + fetch + waits.stalls - waits.hidden;
             if (G_UNLIKELY(!block || now >= context->review_at)) {
                 if (!review(machine, context, exit, now))
                     return false;
@@ -152,7 +153,9 @@ bool le1_run_ordered(Le1Code *code, const Le1Run *run, Le1Counters *contexts, Le
                      GError **error) {
     uint32_t count = run->machine.contexts;
     g_autofree Context *states = g_new(Context, count);
-    Machine machine = {.code = code,
+    const Le1Block *entry = run->layout ? le1_code_entry(code, run->group_entry, true) : NULL;
+    Machine machine = {.entry = entry,
+                       .code = code,
                        .run = run,
                        .bank_mask = run->machine.banks - 1,
                        .refill = run->machine.refill,

@@ -4,11 +4,15 @@
 // A return adds two steps to its bundle's, and no other control syllable more.
 enum { MAX_PARALLEL_STEPS = LE1_MAX_SYLLABLES + 2 };
 
+// Within a block, so that its refills leave room in an event's delay.
+enum { MAX_TRANSFERS = 64 };
+
 typedef struct {
     Le1Block *block;
-    GArray *steps, *exits, *events, *event_firsts, *sites;
+    GArray *steps, *exits, *blanks, *sites, *path;
     Le1Tally tally;
-    uint32_t last_access;
+    Le1Moment last_access;
+    uint32_t link; // as a call in this block has set it, or 0
     // The bundle in hand.
     const Le1Bundle *bundle;
     Le1Step parallel[MAX_PARALLEL_STEPS]; // steps that all read before any writes
@@ -79,6 +83,11 @@ static void sequence_parallel_steps(Builder *builder) {
     }
 }
 
+static Le1Moment moment(const Builder *builder) {
+    return (Le1Moment){builder->tally.bundles + builder->tally.fetch_stalls,
+                       builder->tally.transfers};
+}
+
 // Leaves after the bundle in hand if `test` holds for `slot`. The result lasts until the next exit.
 static Le1Exit *add_exit(Builder *builder, Le1Op test, uint8_t slot, Le1ExitKind kind) {
     Le1Step step = {.op = test,
@@ -89,7 +98,7 @@ static Le1Exit *add_exit(Builder *builder, Le1Op test, uint8_t slot, Le1ExitKind
     Le1Exit exit = {.block = builder->block,
                     .kind = kind,
                     .tally = builder->tally,
-                    .cycles = builder->tally.bundles + builder->tally.fetch_stalls,
+                    .end = moment(builder),
                     .last_access = builder->last_access,
                     .from = builder->bundle->pc,
                     .ends_in_access = builder->bundle->units[LE1_UNIT_MEMORY] > 0};
@@ -104,9 +113,9 @@ static Le1Exit *add_last_exit(Builder *builder, Le1ExitKind kind) {
 
 // Adds a control syllable's reads and writes. Returns the slot that its exit will test.
 static uint8_t prepare_transfer(Builder *builder, const Le1Action *action) {
-    if (action->a == LE1_SLOT_LINK)
+    if (action->a == LE1_SLOT_LINK && !builder->link)
         add_parallel(builder, sum_step(LE1_SLOT_TARGET, LE1_SLOT_LINK, 0));
-    if (action->op == LE1_RETURN)
+    if (action->op == LE1_RETURN && action->immediate != 0)
         add_parallel(builder, sum_step(action->d, action->b, action->immediate));
     else if (action->d == LE1_SLOT_LINK)
         add_parallel(builder, sum_step(LE1_SLOT_LINK, 0, action->pc + 4));
@@ -119,56 +128,92 @@ static uint8_t prepare_transfer(Builder *builder, const Le1Action *action) {
     return action->p;
 }
 
-// Returns whether the next bundle can follow.
-static bool add_transfer(Builder *builder, const Le1Action *action, uint8_t tested) {
-    Le1Form form = le1_operations[action->op].form;
-    if (form == LE1_FORM_HALT) {
-        add_last_exit(builder, LE1_EXIT_HALT);
-        return false;
-    }
-    if (form == LE1_FORM_RETURN)
-        add_exit(builder, LE1_BRF, LE1_SLOT_TARGET, LE1_EXIT_HALT);
-    bool conditional = form == LE1_FORM_BRANCH;
-    Le1ExitKind kind = action->a == LE1_SLOT_LINK ? LE1_EXIT_INDIRECT : LE1_EXIT_DIRECT;
-    Le1Exit *exit =
-        conditional ? add_exit(builder, action->op, tested, kind) : add_last_exit(builder, kind);
-    exit->to = action->pc + action->immediate;
-    exit->tally.transfers = 1;
-    exit->tally.taken = conditional;
-    builder->tally.not_taken += conditional;
-    return conditional;
+static void take_transfer(Le1Exit *exit) {
+    exit->jumps = true;
+    exit->end.transfers = ++exit->tally.transfers;
 }
 
-static Le1Event *last_event(Builder *builder) {
-    return &g_array_index(builder->events, Le1Event, builder->events->len - 1);
+// Where a bundle leads, unless a branch is taken.
+typedef struct {
+    enum { ENDS, FALLS, JUMPS } how;
+    uint32_t pc;
+} Sequel;
+
+static Sequel add_transfer(Builder *builder, const Le1Action *action, uint8_t tested) {
+    uint32_t to = action->pc + action->immediate;
+    switch (le1_operations[action->op].form) {
+    case LE1_FORM_BRANCH: {
+        Le1Exit *exit = add_exit(builder, action->op, tested, LE1_EXIT_DIRECT);
+        take_transfer(exit);
+        exit->to = to;
+        exit->tally.taken = 1;
+        builder->tally.not_taken++;
+        return (Sequel){FALLS, builder->bundle->next_pc};
+    }
+    case LE1_FORM_JUMP:
+        return (Sequel){JUMPS, to};
+    case LE1_FORM_HALT:
+        add_last_exit(builder, LE1_EXIT_HALT);
+        return (Sequel){ENDS};
+    default:
+        if (builder->link)
+            return (Sequel){JUMPS, builder->link};
+        if (action->op == LE1_RETURN)
+            add_exit(builder, LE1_BRF, LE1_SLOT_TARGET, LE1_EXIT_HALT);
+        take_transfer(add_last_exit(builder, LE1_EXIT_INDIRECT));
+        return (Sequel){ENDS};
+    }
+}
+
+// A call makes the link register known. A return uses that up, and so does any other write.
+static void follow_link(Builder *builder) {
+    for (uint32_t i = 0; i < builder->bundle->action_count; i++) {
+        const Le1Action *action = &builder->bundle->actions[i];
+        bool transfers = le1_operations[action->op].unit == LE1_UNIT_CONTROL;
+        if (action->d == LE1_SLOT_LINK)
+            builder->link = transfers ? action->pc + 4 : 0;
+        else if (transfers && action->a == LE1_SLOT_LINK)
+            builder->link = 0;
+    }
+}
+
+static Le1Blank *last_blank(Builder *builder) {
+    return &g_array_index(builder->blanks, Le1Blank, builder->blanks->len - 1);
 }
 
 static void add_access(Builder *builder, uint32_t requests) {
-    uint32_t issue = builder->tally.bundles + builder->tally.fetch_stalls;
-    if (builder->events->len > 0)
-        last_event(builder)->delay = issue - builder->last_access;
-    else
+    Le1Moment issue = moment(builder);
+    if (builder->blanks->len > 0) {
+        last_blank(builder)->event.delay = issue.cycles - builder->last_access.cycles;
+        last_blank(builder)->per_refill.delay = issue.transfers - builder->last_access.transfers;
+    } else {
         builder->block->first_access = issue;
+    }
     builder->last_access = issue;
     for (uint32_t i = 0; i < requests; i += 2) {
-        Le1Event event = {.banks[1] = i + 1 < requests ? 0 : LE1_NO_BANK,
-                          .continues = i + 2 < requests};
-        uint16_t first = builder->tally.memory_ops + i;
-        g_array_append_val(builder->events, event);
-        g_array_append_val(builder->event_firsts, first);
+        Le1Blank blank = {.event = {.banks[1] = i + 1 < requests ? 0 : LE1_NO_BANK,
+                                    .continues = i + 2 < requests},
+                          .first = builder->tally.memory_ops + i};
+        g_array_append_val(builder->blanks, blank);
     }
-    builder->tally.events = builder->events->len;
+    builder->tally.events = builder->blanks->len;
     builder->block->most_requests = MAX(builder->block->most_requests, requests);
+}
+
+// Counts the way from the bundle in hand to the next.
+static void count_way(Builder *builder, bool jumps, uint32_t fetch) {
+    builder->tally.fetch_stalls += fetch;
+    builder->tally.transfers += jumps;
+    if (builder->bundle->units[LE1_UNIT_MEMORY] > 0) {
+        le1_event_follow(&last_blank(builder)->event, 0, fetch);
+        last_blank(builder)->per_refill.hold = jumps;
+    }
 }
 
 static void count_bundle(Builder *builder, const Le1Bundle *bundle) {
     Le1Tally *tally = &builder->tally;
     uint32_t requests = bundle->units[LE1_UNIT_MEMORY];
-    if (tally->bundles > 0) {
-        tally->fetch_stalls += bundle->fetch;
-        if (builder->bundle->units[LE1_UNIT_MEMORY] > 0)
-            le1_event_follow(last_event(builder), 0, bundle->fetch);
-    }
+    g_array_append_val(builder->path, bundle->pc);
     if (requests > 0)
         add_access(builder, requests);
     tally->bundles++;
@@ -180,8 +225,7 @@ static void count_bundle(Builder *builder, const Le1Bundle *bundle) {
     tally->control_ops += bundle->units[LE1_UNIT_CONTROL];
 }
 
-// Returns whether the next bundle can follow.
-static bool add_bundle(Builder *builder, const Le1Bundle *bundle) {
+static Sequel add_bundle(Builder *builder, const Le1Bundle *bundle) {
     count_bundle(builder, bundle);
     builder->bundle = bundle;
     // A write to r0 goes to the scratch slot of its action, which is then tested.
@@ -213,15 +257,38 @@ static bool add_bundle(Builder *builder, const Le1Bundle *bundle) {
         if (bundle->actions[i].d == 0)
             add_exit(builder, LE1_BR, LE1_SLOT_SCRATCH + i, LE1_EXIT_FAULT)->fault =
                 (Le1Fault){.kind = LE1_FAULT_ZERO_REGISTER, .pc = bundle->actions[i].pc};
-    return !control || add_transfer(builder, control, tested);
+    Sequel sequel =
+        control ? add_transfer(builder, control, tested) : (Sequel){FALLS, bundle->next_pc};
+    follow_link(builder);
+    return sequel;
 }
 
-static void add_bundles(Builder *builder, const uint32_t *words, uint32_t word_count,
-                        uint32_t width) {
+static bool read_bundle(const Le1Text *text, uint32_t pc, Le1Bundle *bundle, Le1Fault *fault) {
+    return le1_bundle_read(text->words, text->word_count, text->width, pc, bundle, fault);
+}
+
+// Reads the bundle after the one in hand, if it belongs in this block of `words` words so far.
+static bool read_sequel(const Builder *builder, Le1Text *text, Sequel sequel, uint32_t words,
+                        Le1Bundle *next) {
+    const Le1Bundle *bundle = builder->bundle;
+    bool loops = sequel.how == JUMPS && bundle->actions[bundle->action_count - 1].op == LE1_GOTO
+                     ? sequel.pc <= bundle->pc
+                     : sequel.pc == bundle->pc;
+    Le1Fault fault;
+    if (loops || !read_bundle(text, sequel.pc, next, &fault) ||
+        (builder->block->ordered && next->units[LE1_UNIT_MEMORY] > 0))
+        return false;
+    if (!builder->link && words >= LE1_BLOCK_WORDS)
+        text->fences[sequel.pc / 4] = true;
+    return !text->fences[sequel.pc / 4] && words < 2 * LE1_BLOCK_WORDS &&
+           builder->tally.transfers < MAX_TRANSFERS;
+}
+
+static void add_bundles(Builder *builder, Le1Text *text) {
     Le1Block *block = builder->block;
     Le1Bundle pair[2];
     Le1Fault fault;
-    if (!le1_bundle_read(words, word_count, width, block->pc, &pair[0], &fault)) {
+    if (!read_bundle(text, block->pc, &pair[0], &fault)) {
         pair[0] = (Le1Bundle){.pc = block->pc};
         builder->bundle = &pair[0];
         add_last_exit(builder, LE1_EXIT_FAULT)->fault = fault;
@@ -229,35 +296,38 @@ static void add_bundles(Builder *builder, const uint32_t *words, uint32_t word_c
     }
     block->fetch = pair[0].fetch;
     block->starts_with_access = pair[0].units[LE1_UNIT_MEMORY] > 0;
-    for (uint32_t i = 0; add_bundle(builder, &pair[i]); i ^= 1) {
-        uint32_t pc = pair[i].next_pc;
-        Le1Bundle *next = &pair[i ^ 1];
-        if (pc / 4 / LE1_BLOCK_SPAN_WORDS != block->pc / 4 / LE1_BLOCK_SPAN_WORDS ||
-            !le1_bundle_read(words, word_count, width, pc, next, &fault) ||
-            (block->ordered && next->units[LE1_UNIT_MEMORY] > 0)) {
-            add_last_exit(builder, LE1_EXIT_DIRECT)->to = pc;
+    for (uint32_t i = 0, words = 0;; i ^= 1) {
+        Sequel sequel = add_bundle(builder, &pair[i]);
+        words += (pair[i].next_pc - pair[i].pc) / 4;
+        if (sequel.how == ENDS)
+            return;
+        if (!read_sequel(builder, text, sequel, words, &pair[i ^ 1])) {
+            Le1Exit *exit = add_last_exit(builder, LE1_EXIT_DIRECT);
+            exit->to = sequel.pc;
+            if (sequel.how == JUMPS)
+                take_transfer(exit);
             return;
         }
+        count_way(builder, sequel.how == JUMPS, pair[i ^ 1].fetch);
     }
 }
 
-Le1Block *le1_block_new(const uint32_t *words, uint32_t word_count, uint32_t width, uint32_t pc,
-                        bool ordered) {
+Le1Block *le1_block_new(Le1Text *text, uint32_t pc, bool ordered) {
     Le1Block *block = g_new(Le1Block, 1);
     *block = (Le1Block){.run = le1_interpret, .pc = pc, .ordered = ordered};
     Builder builder = {.block = block,
                        .steps = g_array_new(false, false, sizeof(Le1Step)),
                        .exits = g_array_new(false, false, sizeof(Le1Exit)),
-                       .events = g_array_new(false, false, sizeof(Le1Event)),
-                       .event_firsts = g_array_new(false, false, sizeof(uint16_t)),
+                       .blanks = g_array_new(false, false, sizeof(Le1Blank)),
+                       .path = g_array_new(false, false, sizeof(uint32_t)),
                        .sites = g_array_new(false, false, sizeof(Le1Site))};
-    add_bundles(&builder, words, word_count, width);
+    add_bundles(&builder, text);
     block->step_count = builder.steps->len;
     block->exit_count = builder.exits->len;
     block->steps = (Le1Step *)g_array_free(builder.steps, false);
     block->exits = (Le1Exit *)g_array_free(builder.exits, false);
-    block->events = (Le1Event *)g_array_free(builder.events, false);
-    block->event_firsts = (uint16_t *)g_array_free(builder.event_firsts, false);
+    block->blanks = (Le1Blank *)g_array_free(builder.blanks, false);
+    block->path = (uint32_t *)g_array_free(builder.path, false);
     block->sites = (Le1Site *)g_array_free(builder.sites, false);
     return block;
 }
@@ -265,8 +335,8 @@ Le1Block *le1_block_new(const uint32_t *words, uint32_t word_count, uint32_t wid
 void le1_block_free(Le1Block *block) {
     g_free(block->steps);
     g_free(block->exits);
-    g_free(block->events);
-    g_free(block->event_firsts);
+    g_free(block->blanks);
+    g_free(block->path);
     g_free(block->sites);
     g_free(block);
 }

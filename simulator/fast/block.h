@@ -1,8 +1,9 @@
 // The fast engine's unit of code.
 //
-// A *block* is the bundles from some address onwards, straight through conditional branches. It
-// leaves by one of its *exits*. All but bank arbitration is fixed by which exit it took, so a run
-// is fully told by its exits and its requests' addresses: that is a trace.
+// A *block* is the bundles from some address onwards: straight through conditional branches, along
+// forward jumps, into calls and back out of them. It leaves by one of its *exits*. All but bank
+// arbitration is fixed by which exit it took, so a run is fully told by its exits and its requests'
+// addresses: that is a trace.
 //
 // A block's bundles become *steps* that run one after another. Every way out is a br or brf step,
 // whose immediate indexes the exits. Steps never check an access: they clamp it into DRAM and note
@@ -22,10 +23,8 @@ enum {
     LE1_SLOTS = 256,
 };
 
-// A block never crosses a multiple of this, so that blocks which start in the middle of another,
-// after a rare branch, soon meet it again.
-enum { LE1_BLOCK_SPAN_WORDS = 256 };
-enum { LE1_MAX_BLOCK_REQUESTS = LE1_BLOCK_SPAN_WORDS + LE1_MAX_SYLLABLES };
+// A block ends after this many words, or twice as many if it is then inside a call.
+enum { LE1_BLOCK_WORDS = 256, LE1_MAX_BLOCK_REQUESTS = 2 * LE1_BLOCK_WORDS + LE1_MAX_SYLLABLES };
 
 static inline uint8_t le1_last_slot(uint32_t bytes) {
     return LE1_SLOT_LAST_BYTE + bytes / 2;
@@ -70,6 +69,38 @@ static inline void le1_tally_add(Le1Tally *restrict sum, const Le1Tally *restric
 // Adds a tally to counters, as if no request had waited.
 void le1_tally_count(const Le1Tally *tally, uint32_t refill, Le1Counters *counters);
 
+// A time after a block's first bundle issues, if nothing waits.
+typedef struct {
+    uint16_t cycles, transfers;
+} Le1Moment;
+
+static inline uint32_t le1_moment_cycles(Le1Moment moment, uint32_t refill) {
+    return moment.cycles + moment.transfers * refill;
+}
+
+// An event without its banks and without refills, as if no exit were taken after it.
+typedef struct {
+    Le1Event event;
+    Le1Event per_refill; // what each cycle of refill adds
+    uint32_t first;      // of the block's requests
+} Le1Blank;
+
+// `banks` has a byte for each of the block's requests and one more, or is NULL for bank 0.
+static inline Le1Event le1_blank_fill(const Le1Blank *blank, uint32_t refill,
+                                      const uint8_t *banks) {
+    // No field can overflow, so all are worked out at once.
+    uint64_t bits, more;
+    uint16_t both = 0;
+    memcpy(&bits, &blank->event, sizeof bits);
+    memcpy(&more, &blank->per_refill, sizeof more);
+    if (banks)
+        memcpy(&both, banks + blank->first, sizeof both);
+    bits = (bits + refill * more) | both;
+    Le1Event event;
+    memcpy(&event, &bits, sizeof event);
+    return event;
+}
+
 typedef enum { LE1_EXIT_DIRECT, LE1_EXIT_INDIRECT, LE1_EXIT_HALT, LE1_EXIT_FAULT } Le1ExitKind;
 
 typedef struct Le1Block Le1Block;
@@ -80,10 +111,10 @@ typedef struct {
     Le1Tally tally;   // of the bundles up to here; the first one's fetch is not in it
     Le1Block *block;
     Le1ExitKind kind;
-    uint32_t cycles;      // from the first bundle's issue to the end of the last one's
-    uint32_t last_access; // when that issues, in the same cycles
-    uint32_t from, to;    // the last bundle's address, and a direct exit's target
-    bool ends_in_access;  // the last bundle has requests
+    Le1Moment end, last_access; // when the last bundle is over, and when the last access issues
+    uint32_t from, to;          // the last bundle's address, and a direct exit's target
+    bool jumps;                 // the last bundle takes a transfer
+    bool ends_in_access;        // the last bundle has requests
     Le1Fault fault;
 } Le1Exit;
 
@@ -101,10 +132,10 @@ struct Le1Block {
     uint32_t most_requests; // in any one bundle
     Le1Step *steps;
     Le1Exit *exits;
-    Le1Event *events;       // with bank 0 for every request, and as if no exit were taken
-    uint16_t *event_firsts; // each event's first request
-    uint32_t first_access;  // when that issues, in cycles after the first bundle
-    Le1Site *sites;         // one for each request
+    Le1Blank *blanks;
+    Le1Moment first_access;
+    Le1Site *sites; // one for each request
+    uint32_t *path; // each bundle's address
     uint32_t step_count, exit_count;
 };
 
@@ -117,13 +148,20 @@ static inline bool le1_halts_in_access(const Le1Exit *exit) {
 static inline void le1_event_leave(Le1Event *event, const Le1Exit *exit, uint32_t refill,
                                    uint32_t fetch) {
     if (exit->ends_in_access)
-        le1_event_follow(event, exit->tally.transfers * refill, fetch);
+        le1_event_follow(event, exit->jumps ? refill : 0, fetch);
 }
+
+typedef struct {
+    uint32_t *words;
+    uint32_t word_count, width;
+    // For each word, whether blocks end before it. One that ends for its length leaves a fence, so
+    // that blocks which start in its middle, after a rare branch, fall into step with it there.
+    bool *fences;
+} Le1Text;
 
 // An `ordered` block ends before any access but its first bundle, so that contexts can take turns.
 // Where there is no legal bundle, the block leaves at once by a fault.
-Le1Block *le1_block_new(const uint32_t *words, uint32_t word_count, uint32_t width, uint32_t pc,
-                        bool ordered);
+Le1Block *le1_block_new(Le1Text *text, uint32_t pc, bool ordered);
 void le1_block_free(Le1Block *block);
 
 Le1BlockFunction le1_interpret;

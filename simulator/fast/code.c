@@ -14,9 +14,8 @@ Le1Code *le1_code_new(const uint32_t *words, uint32_t word_count, uint32_t width
                       Le1Translation translation) {
     Le1Code *code = g_new(Le1Code, 1);
     *code = (Le1Code){
-        .words = g_memdup2(words, word_count * sizeof *words),
-        .word_count = word_count,
-        .width = width,
+        .text = {g_memdup2(words, word_count * sizeof *words), word_count, width,
+                 g_new0(bool, word_count)},
         .translation = translation,
         .by_word = {g_new0(Le1Block *, word_count), g_new0(Le1Block *, word_count)},
         .blocks = g_ptr_array_new_with_free_func((GDestroyNotify)le1_block_free),
@@ -35,15 +34,16 @@ void le1_code_free(Le1Code *code) {
     g_ptr_array_unref(code->blocks);
     g_free(code->by_word[0]);
     g_free(code->by_word[1]);
-    g_free(code->words);
+    g_free(code->text.words);
+    g_free(code->text.fences);
     g_free(code);
 }
 
 Le1Block *le1_code_block(Le1Code *code, uint32_t pc, bool ordered) {
-    bool inside = pc % 4 == 0 && pc / 4 < code->word_count;
+    bool inside = pc % 4 == 0 && pc / 4 < code->text.word_count;
     if (inside && code->by_word[ordered][pc / 4])
         return code->by_word[ordered][pc / 4];
-    Le1Block *block = le1_block_new(code->words, code->word_count, code->width, pc, ordered);
+    Le1Block *block = le1_block_new(&code->text, pc, ordered);
     block->review_at = code->translation == LE1_TRANSLATE_ALWAYS ? 1 : promotion_runs[0];
     for (uint32_t i = 0; i < block->exit_count; i++) {
         g_assert(code->exits->len >> (32 - LE1_RECORD_FETCH_BITS) == 0);
@@ -55,6 +55,17 @@ Le1Block *le1_code_block(Le1Code *code, uint32_t pc, bool ordered) {
     if (inside)
         code->by_word[ordered][pc / 4] = block;
     return block;
+}
+
+Le1Block *le1_code_entry(Le1Code *code, uint32_t pc, bool ordered) {
+    g_assert(pc / 4 < code->text.word_count);
+    if (!code->text.fences[pc / 4]) {
+        code->text.fences[pc / 4] = true;
+        // Blocks from an earlier run that was no launch may cross the fence, so forget the way in.
+        for (size_t i = 0; i < G_N_ELEMENTS(code->by_word); i++)
+            memset(code->by_word[i], 0, code->text.word_count * sizeof *code->by_word[i]);
+    }
+    return le1_code_block(code, pc, ordered);
 }
 
 void le1_thread_start(Le1Thread *thread, Le1Code *code, bool ordered, uint32_t context,

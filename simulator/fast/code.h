@@ -6,8 +6,7 @@
 typedef struct Le1Pieces Le1Pieces;
 
 struct Le1Code {
-    uint32_t *words;
-    uint32_t word_count, width;
+    Le1Text text;
     Le1Translation translation;
     Le1Block **by_word[2]; // by whether they are ordered, then by their first word
     GPtrArray *blocks, *exits;
@@ -35,6 +34,9 @@ typedef struct {
 } Le1Thread;
 
 Le1Block *le1_code_block(Le1Code *code, uint32_t pc, bool ordered);
+
+// The block at a launch's group entry, which no other block then runs into. Ask for it first.
+Le1Block *le1_code_entry(Le1Code *code, uint32_t pc, bool ordered);
 
 // Puts a context at reset.
 void le1_thread_start(Le1Thread *thread, Le1Code *code, bool ordered, uint32_t context,

@@ -69,17 +69,22 @@ static void spread_action(Le1Counters *word, Le1Op op, bool taken, uint64_t coun
         *(taken ? &word->taken : &word->not_taken) += count;
 }
 
+static bool always_transfers(const Le1Bundle *bundle) {
+    return bundle->units[LE1_UNIT_CONTROL] > 0 &&
+           le1_operations[bundle->actions[bundle->action_count - 1].op].form != LE1_FORM_BRANCH;
+}
+
 static void spread(const Le1Profiler *profiler, const Le1Exit *exit, Takings takings) {
-    const Le1Code *code = profiler->code;
+    const Le1Text *text = &profiler->code->text;
     Le1Counters *words = profiler->profile->words;
-    Le1Bundle bundle = {.next_pc = exit->block->pc};
     for (uint32_t i = 0; i < exit->tally.bundles; i++) {
+        Le1Bundle bundle;
         Le1Fault fault;
-        if (!le1_bundle_read(code->words, code->word_count, code->width, bundle.next_pc, &bundle,
-                             &fault))
+        if (!le1_bundle_read(text->words, text->word_count, text->width, exit->block->path[i],
+                             &bundle, &fault))
             g_assert_not_reached(); // the block was made of it
         Le1Counters *first = &words[bundle.pc / 4];
-        bool transfers = bundle.pc == exit->from && exit->tally.transfers;
+        bool transfers = i + 1 < exit->tally.bundles ? always_transfers(&bundle) : exit->jumps;
         SPEND(first, bundles, takings.count);
         if (i > 0)
             SPEND(first, fetch_stalls,

@@ -33,16 +33,6 @@ Le1Piece le1_piece_of(const Le1Code *code, const Le1Trace *trace) {
     return piece;
 }
 
-// A copy of a block's event with the banks of its requests.
-static inline void stamp(Le1Event *event, const Le1Event *blank, const uint8_t *banks) {
-    uint64_t bits;
-    uint16_t both;
-    memcpy(&bits, blank, sizeof bits);
-    memcpy(&both, banks, sizeof both);
-    bits |= both;
-    memcpy(event, &bits, sizeof bits);
-}
-
 uint32_t le1_piece_expand(const Le1Code *code, const Le1Piece *piece, uint32_t refill,
                           Le1Event *events) {
     // An event without requests covers the time before the first access, and long gaps.
@@ -55,16 +45,15 @@ uint32_t le1_piece_expand(const Le1Code *code, const Le1Piece *piece, uint32_t r
         const Le1Exit *exit = le1_record_exit(code, piece->records[i]);
         uint32_t fetch = le1_record_fetch(piece->records[i]), count = exit->tally.events;
         if (count > 0) {
-            const Le1Event *blanks = exit->block->events;
-            const uint16_t *firsts = exit->block->event_firsts;
-            last->delay = since_last + exit->block->first_access;
+            const Le1Blank *blanks = exit->block->blanks;
+            last->delay = since_last + le1_moment_cycles(exit->block->first_access, refill);
             for (size_t j = 0; j < count; j++)
-                stamp(++last, &blanks[j], banks + firsts[j]);
+                *++last = le1_blank_fill(&blanks[j], refill, banks);
             le1_event_leave(last, exit, refill, fetch);
             banks += exit->tally.memory_ops;
-            since_last = -exit->last_access;
+            since_last = -le1_moment_cycles(exit->last_access, refill);
         }
-        since_last += exit->cycles + exit->tally.transfers * refill + fetch;
+        since_last += le1_moment_cycles(exit->end, refill) + fetch;
         if (since_last > UINT16_MAX / 2) {
             last->delay = since_last;
             since_last = 0;
