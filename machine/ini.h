@@ -6,8 +6,8 @@
 
 // Sections and keys come in lower case, and nothing has spaces around it. Before the first heading
 // the section is "". A heading itself comes with a NULL key.
-typedef bool Le1IniEntry(const char *section, const char *key, const char *value, void *data,
-                         GError **error);
+typedef bool Le1IniEntry(const char *section, const char *key, const char *value, unsigned line,
+                         void *data, GError **error);
 
 // Calls `entry` for each line of le1_read_text's `text` but blank ones and comments (# or ;).
 // A repeated key is refused. Any error starts with `origin` and the line's number.

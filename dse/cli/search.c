@@ -87,7 +87,7 @@ static bool write_models(const Le1Study *study, const Le1Table *best, GError **e
 static bool answer(const Inquiry *inquiry, GError **error) {
     const GArray *tried = inquiry->result.machines;
     if (tried->len == 0)
-        return le1_fail(error, LE1_ERROR_INPUT, "--where holds for no machine of the space");
+        return le1_fail(error, LE1_ERROR_FAILED, "--where holds for no machine of the space");
     g_autoptr(GArray) sizes = g_array_new(false, false, sizeof(Le1Size));
     for (unsigned i = 0; i < inquiry->session.assignments->len; i++) {
         const Le1Version *version =

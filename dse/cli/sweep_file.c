@@ -50,8 +50,8 @@ static char *unquoted(const char *text) {
     return quoted ? g_strndup(text + 1, length - 2) : g_strdup(text);
 }
 
-static bool read_entry(const char *group, const char *key, const char *value, void *data,
-                       GError **error) {
+static bool read_entry(const char *group, const char *key, const char *value, unsigned line,
+                       void *data, GError **error) {
     Reader *reader = data;
     reader->in_group = g_str_equal(group, "sweep");
     if (!reader->in_group)
@@ -73,7 +73,7 @@ static bool read_entry(const char *group, const char *key, const char *value, vo
         return le1_fail(error, LE1_ERROR_INPUT, "%s can only be true; leave it out for false", key);
     if (!le1_option_given(reader->options, key)) {
         g_autofree char *resolved = resolve_paths(reader, option, text);
-        g_autofree char *origin = g_strdup_printf("%s: %s", reader->path, key);
+        g_autofree char *origin = g_strdup_printf("%s:%u: %s", reader->path, line, key);
         le1_options_set(reader->options, option, resolved, origin);
     }
     return true;

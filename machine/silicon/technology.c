@@ -161,8 +161,9 @@ static bool read_heading(Reading *reading, const char *section, GError **error) 
     return g_strv_contains(known, section) || le1_fail_unknown(error, "section", section, known);
 }
 
-static bool read_entry(const char *section, const char *key, const char *text, void *data,
-                       GError **error) {
+static bool read_entry(const char *section, const char *key, const char *text, unsigned line,
+                       void *data, GError **error) {
+    (void)line;
     Reading *reading = data;
     Le1Technology *technology = reading->technology;
     if (!key)

@@ -1,0 +1,60 @@
+// `search` against full sweeps of small spaces.
+#include "tests/sweep/shell.h"
+
+#define SPACE "--contexts 1-6,8,12,20 --width 1,2,4"
+#define NAMES "--format json | jq -r '[.[].config] | sort | .[]'"
+
+static void a_proven_answer_is_the_full_sweeps(void **state) {
+    (void)state;
+    write_kernel("k", "int x = 0; for (int j = 0; j < i % 16; j++) x += in[j] * i; out[i] = x;");
+    run(0, "le1-dse sweep --bench fastwalsh --size 1024 --kernel k.sim " SPACE);
+    static const struct {
+        const char *command, *question;
+    } cases[] = {
+        {"pareto", "--bench k"},
+        {"pareto", "--bench fastwalsh --minimize energy_uj,power_mw --maximize speedup"},
+        {"pareto", "--bench k:3,fastwalsh --where 'banks > 1 and time_us < 100'"},
+        {"pareto", "--bench k,fastwalsh:0.01 --mix sum --minimize cycles,area_rel"},
+        {"best", "--bench k --minimize time_us --where 'power_mw < 120'"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        const char *size = strstr(cases[i].question, "fastwalsh") ? "--size 1024" : "";
+        const char *found = run(
+            0, "set -o pipefail; le1-dse search %s %s --budget 1000 --seed %zu " SPACE " " NAMES,
+            cases[i].question, size, i);
+        assert_contains(messages(), "is proven");
+        assert_contains(messages(), "Simulated 0 runs");
+        assert_false(g_regex_match_simple("Tried (\\d+) of \\1 ", messages(), 0, 0));
+        assert_string_equal(found,
+                            run(0, "le1-dse %s %s " NAMES, cases[i].command, cases[i].question));
+    }
+}
+
+static void the_answer_follows_from_the_seed_and_keeps_to_the_budget(void **state) {
+    (void)state;
+    write_kernel("k", "out[i] = in[i] * in[255 - i] + in[i / 2];");
+    const char *search = "le1-dse search --kernel k.sim --contexts 1-64 --width 1-16 --muls 1-16"
+                         " --lsus 1-16 --budget 24 --format csv";
+    const char *first = run(0, "ulimit -d 1000000; %s -j1", search);
+    assert_contains(messages(), "only the best found");
+    assert_string_equal(ask("select count(*), min(verified) from totals"), "24,1");
+    assert_string_not_equal(run(0, "%s --seed 2", search), first);
+    assert_string_equal(run(0, "%s -j8", search), first);
+    assert_contains(messages(), "Simulated 0 runs");
+}
+
+static void an_impossible_condition_is_said(void **state) {
+    (void)state;
+    write_kernel("k", "out[i] = in[i];");
+    run(1, "le1-dse search --kernel k.sim --where 'power_mw < 1'");
+    assert_contains(messages(), "no machine");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        FOLDER_TEST(a_proven_answer_is_the_full_sweeps),
+        FOLDER_TEST(the_answer_follows_from_the_seed_and_keeps_to_the_budget),
+        FOLDER_TEST(an_impossible_condition_is_said),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
