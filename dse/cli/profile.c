@@ -12,7 +12,8 @@ enum { SUMMARY_ROWS = 12 };
 // The counters of lines and bundles, under the names that the database gives them.
 #define COSTS(X)                                                                                   \
     X(context_cycles)                                                                              \
-    X(bundles) X(empty_bundles) X(ops) X(nops) X(fetch_stalls) X(branch_stalls) X(memory_stalls)   \
+    X(bundles)                                                                                     \
+    X(empty_bundles) X(ops) X(nops) X(fetch_stalls) X(branch_stalls) X(memory_stalls)              \
         X(bank_conflicts)
 #define BRIEF_COSTS(X) X(context_cycles) X(fetch_stalls) X(branch_stalls) X(memory_stalls)
 #define NAME(field) #field,
@@ -39,8 +40,9 @@ static void add_costs(Le1Rows *rows, const Le1KernelProfile *profile, const Le1C
 }
 
 static void add_place(Le1Rows *rows, const Le1LineProfile *line) {
-    g_autofree char *place = g_strdup_printf("%s:%u", line->file, line->line);
-    le1_rows_text(rows, line->line ? place : line->function);
+    g_autofree char *place = line->line ? g_strdup_printf("%s:%u", line->file, line->line)
+                                        : g_strdup_printf("(%s)", line->function);
+    le1_rows_text(rows, place);
 }
 
 static int most_cycles_first(const void *left, const void *right) {
@@ -155,9 +157,9 @@ static const Table tables[] = {
 
 static void print_summary(const Le1KernelProfile *profile, const char *title) {
     g_autofree char *bottleneck = le1_profile_bottleneck(profile);
-    printf("Kernel %s of %s: %" PRIu64 " cycles in %u launch%s\n\nBottleneck: %s\n",
-           profile->kernel, title, profile->total.cycles, profile->launches,
-           profile->launches == 1 ? "" : "es", bottleneck);
+    printf("Kernel %s of %s: %" PRIu64 " cycles in %u launch%s\n\n%s\n", profile->kernel, title,
+           profile->total.cycles, profile->launches, profile->launches == 1 ? "" : "es",
+           bottleneck);
     for (const Table *table = tables; table < tables + G_N_ELEMENTS(tables); table++) {
         printf("\n%s\n", table->title);
         Le1Rows *rows =

@@ -51,13 +51,13 @@ static void say_memory(GString *text, const Le1KernelProfile *profile) {
     double share = (double)profile->bank_requests[busiest] / MAX(1, profile->total.memory_ops);
     if (share * banks > 1.5)
         g_string_append_printf(text,
-                               " Bank %u of %u gets %d%% of the requests, so change the strides "
+                               "\nBank %u of %u gets %d%% of the requests, so change the strides "
                                "or pad the arrays before adding banks.",
                                busiest, banks, percent(share));
     else
         g_string_append_printf(
             text,
-            " The busiest bank works in %d%% of the cycles; try more banks, or fewer accesses.",
+            "\nThe busiest bank works in %d%% of the cycles; try more banks, or fewer accesses.",
             percent((double)profile->bank_requests[busiest] / profile->total.cycles));
 }
 
@@ -69,19 +69,19 @@ static void say_loss(GString *text, const Le1KernelProfile *profile, Le1TimePart
         say_memory(text, profile);
     else if (part == LE1_TIME_IDLE && profile->fewest_groups < profile->machine.contexts)
         g_string_append_printf(text,
-                               " A launch has as few as %u group%s for %u contexts; try a smaller "
+                               "\nA launch has as few as %u group%s for %u contexts; try a smaller "
                                "local size, or fewer contexts.",
                                profile->fewest_groups, profile->fewest_groups == 1 ? "" : "s",
                                profile->machine.contexts);
     else if (part == LE1_TIME_IDLE)
-        g_string_append(text, " The groups do not divide the work evenly among the contexts.");
+        g_string_append(text, "\nThe groups do not divide the work evenly among the contexts.");
     else if (part == LE1_TIME_BRANCH)
-        g_string_append(text, " Loops are short or branches many; only a shorter refill or "
+        g_string_append(text, "\nLoops are short or branches many; only a shorter refill or "
                               "straighter code helps, not more units.");
     else if (part == LE1_TIME_FETCH)
-        g_string_append(text, " Bundles cross fetch lines, which long immediates make likelier.");
+        g_string_append(text, "\nBundles cross fetch lines, which long immediates make likelier.");
     else
-        g_string_append(text, " Operations wait for each other's results, so more units would not "
+        g_string_append(text, "\nOperations wait for each other's results, so more units would not "
                               "help.");
 }
 
@@ -104,9 +104,8 @@ static void say_issue(GString *text, const Le1KernelProfile *profile) {
     char number[G_ASCII_DTOSTR_BUF_SIZE];
     g_string_append_printf(
         text,
-        "Dependences between operations leave bundles with %s of %u syllables, "
-        "and the busiest units, the %s, only %d%% full; more contexts would "
-        "help more than more units.",
+        "Operations wait for each other: a bundle holds %s of %u, and the %s are only %d%% full.\n"
+        "More contexts would help more than more units.",
         g_ascii_formatd(number, sizeof number, "%.1f", profile->total.ops / bundles),
         profile->machine.width, busiest->name, percent(use));
 }
@@ -121,7 +120,7 @@ static void say_hottest_line(GString *text, const Le1KernelProfile *profile) {
     }
     if (hottest)
         g_string_append_printf(
-            text, " The costliest line is %s:%u, with %d%% of the busy cycles.", hottest->file,
+            text, "\nThe costliest line is %s:%u, with %d%% of the busy cycles.", hottest->file,
             hottest->line,
             percent((double)hottest->counters.context_cycles / profile->total.context_cycles));
 }
@@ -133,7 +132,7 @@ char *le1_profile_bottleneck(const Le1KernelProfile *profile) {
     for (Le1TimePart part = worst; part < LE1_TIME_COUNT; part++)
         if (parts[part].cycles > parts[worst].cycles)
             worst = part;
-    GString *text = g_string_new(NULL);
+    GString *text = g_string_new("Bottleneck: ");
     if (parts[worst].share >= LARGE_LOSS)
         say_loss(text, profile, worst, &parts[worst]);
     else

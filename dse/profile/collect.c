@@ -103,9 +103,10 @@ static const char *source_line(GStringChunk *strings, const char *text, uint32_t
 static Le1LineProfile *find_line(KernelCounts *kernel, const Le1Program *program,
                                  const Le1Image *image, uint32_t word) {
     const Le1Place *place = &image->places[image->place_of_word[word]];
-    Le1LineProfile key = {"", place->function ? place->function : "(no source line)", 0, ""};
+    bool is_named = place->function && *place->function;
+    Le1LineProfile key = {"", is_named ? place->function : image->kernel, 0, ""};
     if (word * 4 < image->group_entry)
-        key.function = "(launcher)";
+        key.function = "launcher";
     else if (place->line != 0)
         key = (Le1LineProfile){place->file, key.function, place->line, ""};
     Le1LineProfile *line = g_tree_lookup(kernel->lines, &key);

@@ -76,7 +76,7 @@ typedef struct {
 enum { LE1_UNIT_USES = 5 }; // issue slots, then each kind of unit
 void le1_profile_units(const Le1KernelProfile *profile, Le1UnitUse units[LE1_UNIT_USES]);
 
-// A few plain sentences. The caller frees them.
+// A few plain sentences, one a line. The caller frees them.
 char *le1_profile_bottleneck(const Le1KernelProfile *profile);
 
 // The profiles in the callgrind format, for KCachegrind. The caller frees the text.
