@@ -145,8 +145,8 @@ static bool execute(Le1Runner *runner, Le1Executor *executor, const Le1HostLaunc
     Le1Machine machine = launch->machine;
     if (runner->sets_refill)
         machine.refill = runner->refill;
-    // Only a recording needs to learn whether the groups are independent.
-    if (!runner->recorder)
+    // On one context only a recording needs to learn whether the groups are independent.
+    if (!runner->recorder && machine.contexts == 1)
         return le1_execute_alone(executor, job, &machine, false, counters, error);
     bool too_long;
     Le1LaunchResult result =
@@ -157,8 +157,8 @@ static bool execute(Le1Runner *runner, Le1Executor *executor, const Le1HostLaunc
         !le1_execute_alone(executor, job, &machine, result == LE1_LAUNCH_COMMUNICATES, counters,
                            error))
         return false;
-    return le1_recorder_add_launch(runner->recorder, launch, job, executor, result, counters,
-                                   error);
+    return !runner->recorder || le1_recorder_add_launch(runner->recorder, launch, job, executor,
+                                                        result, counters, error);
 }
 
 static bool run_launch(Le1Runner *runner, Le1Executor *executor, const Le1HostLaunch *launch,
