@@ -85,6 +85,9 @@ bool le1_note_idle_contexts(Le1Study *study, GError **error) {
 void le1_note_shares(Le1Study *study, const char *config) {
     if (study->parts->len == 1)
         return;
+    if (study->memories_differ)
+        le1_study_note(study, "The workloads need different memories, and each machine is priced "
+                              "with the largest.");
     unsigned row = le1_study_find(study, config), count = study->parts->len;
     g_autofree double *shares = g_new(double, count);
     double whole = 0;

@@ -68,6 +68,9 @@ Le1Table *le1_compare(Le1Study *study, GError **error) {
         error);
     if (!all)
         return NULL;
+    g_free(study->notes->pdata[0]);
+    study->notes->pdata[0] = g_strdup_printf("From %s to %s: %s.", before->label, after->label,
+                                             study->experiment->setting);
     Le1Table *rows = in_order(study, all);
     for (unsigned first = 0, end = 0; first < rows->count; first = end) {
         while (end < rows->count &&

@@ -27,6 +27,11 @@ GArray *le1_objectives_parse(const char *const *minimize, const char *const *max
     return g_steal_pointer(&objectives);
 }
 
+GArray *le1_objective_alone(const char *column) {
+    return le1_objectives_parse((const char *[]){column, NULL}, (const char *[]){NULL},
+                                (const char *[]){column, NULL}, NULL);
+}
+
 bool le1_dominates(const double *a, const double *b, unsigned dimensions) {
     bool smaller = false;
     for (unsigned i = 0; i < dimensions; i++) {

@@ -13,6 +13,9 @@ typedef struct {
 GArray *le1_objectives_parse(const char *const *minimize, const char *const *maximize,
                              const char *const *columns, GError **error);
 
+// Just one column, to minimise.
+GArray *le1_objective_alone(const char *column);
+
 // Whether `a` is no larger than `b` in any dimension, and smaller in one.
 bool le1_dominates(const double *a, const double *b, unsigned dimensions);
 

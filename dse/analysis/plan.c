@@ -59,7 +59,7 @@ void le1_plan_free(Le1Plan *plan) {
 }
 
 typedef struct {
-    const Le1Study *study;
+    Le1Study *study;
     Le1Table *machines; // the quickest first
     char *condition;    // for the part's rows of `launches`
     Le1Table *launches; // those of the quickest machine
@@ -73,40 +73,72 @@ static void planning_clear(Planning *planning) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Planning, planning_clear)
 
-static sqlite3_stmt *select_launches(const Planning *planning, GError **error) {
+static sqlite3_stmt *select_launches(const Planning *planning, const char *columns,
+                                     const char *config, GError **error) {
     const Le1Part *part = le1_experiment_part(planning->study->experiment, 0);
-    sqlite3_stmt *select =
-        le1_sql_prepare(le1_store_db(planning->study->store), error,
-                        "SELECT launch, kernel, config, cycles, 0.0 AS reconfig_us, 0.0 AS time_us"
-                        " FROM launches WHERE %s AND kernel = coalesce(%Q, kernel) AND config = ?"
-                        " ORDER BY launch",
-                        planning->condition, part->kernel);
-    if (select)
-        sqlite3_bind_text(select, 1, le1_table_text(planning->machines, 0, "config"), -1,
-                          SQLITE_STATIC);
-    return select;
+    return le1_sql_prepare(le1_store_db(planning->study->store), error,
+                           "SELECT launch, kernel, config, cycles%s FROM launches WHERE %s"
+                           " AND kernel = coalesce(%Q, kernel) AND config = coalesce(%Q, config)%s",
+                           columns, planning->condition, part->kernel, config,
+                           config ? " ORDER BY launch" : "");
+}
+
+static int compare_launches(const void *number, const void *row) {
+    int64_t a = *(const int64_t *)number, b = ((const Le1Cell *)row)->integer;
+    return (a > b) - (a < b);
+}
+
+// Which of the plan's launches a selected row is, or -1.
+static ptrdiff_t place_of(const Le1Table *launches, sqlite3_stmt *select) {
+    int64_t number = sqlite3_column_int64(select, 0);
+    const Le1Cell *first = le1_table_row(launches, 0);
+    const Le1Cell *row =
+        bsearch(&number, first, launches->count, launches->width * sizeof *first, compare_launches);
+    return row && g_str_equal(row[1].text, sqlite3_column_text(select, 1))
+               ? (row - first) / launches->width
+               : -1;
 }
 
 // A program whose groups race may launch other kernels on another machine. Such a machine's
-// launches are not the same work, so `same` is then false.
-static bool read_times(Planning *planning, sqlite3_stmt *select, unsigned machine, bool *same,
-                       GError **error) {
+// launches are not the same work, so it is ruled out.
+static bool read_times(Planning *planning, GError **error) {
     const Le1Table *machines = planning->machines, *launches = planning->launches;
-    double clock_mhz = le1_table_number(machines, machine, "clock_mhz");
-    sqlite3_reset(select);
-    sqlite3_bind_text(select, 1, le1_table_text(machines, machine, "config"), -1, SQLITE_STATIC);
-    g_autoptr(GError) failure = NULL;
-    size_t launch = 0;
-    for (*same = true; *same && le1_sql_next(select, &failure); launch++) {
-        *same = launch < launches->count && g_str_equal(sqlite3_column_text(select, 1),
-                                                        le1_table_row(launches, launch)[1].text);
-        if (*same)
-            planning->times[launch * machines->count + machine] =
-                sqlite3_column_double(select, 3) / clock_mhz;
+    g_autoptr(sqlite3_stmt) select = select_launches(planning, "", NULL, error);
+    if (!select)
+        return false;
+    g_autoptr(GHashTable) indexes = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autofree double *clocks = g_new(double, machines->count);
+    for (unsigned i = 0; i < machines->count; i++) {
+        g_hash_table_insert(indexes, (char *)le1_table_text(machines, i, "config"),
+                            GUINT_TO_POINTER(i + 1));
+        clocks[i] = le1_table_number(machines, i, "clock_mhz");
     }
-    *same &= launch == launches->count;
-    for (launch = 0; !*same && launch < launches->count; launch++)
-        planning->times[launch * machines->count + machine] = INFINITY;
+    planning->times = g_new(double, (size_t)launches->count * machines->count);
+    // Each launch that matches adds one, and any other adds more than all of them could.
+    g_autofree uint64_t *matches = g_new0(uint64_t, machines->count);
+    g_autoptr(GError) failure = NULL;
+    while (le1_sql_next(select, &failure)) {
+        int machine =
+            GPOINTER_TO_INT(g_hash_table_lookup(indexes, sqlite3_column_text(select, 2))) - 1;
+        if (machine < 0)
+            continue;
+        ptrdiff_t launch = place_of(launches, select);
+        matches[machine] += launch < 0 ? launches->count + 1 : 1;
+        if (launch >= 0)
+            planning->times[launch * machines->count + machine] =
+                sqlite3_column_double(select, 3) / clocks[machine];
+    }
+    unsigned different = 0;
+    for (unsigned machine = 0; machine < machines->count; machine++) {
+        if (matches[machine] == launches->count)
+            continue;
+        different++;
+        for (size_t launch = 0; launch < launches->count; launch++)
+            planning->times[launch * machines->count + machine] = INFINITY;
+    }
+    if (different)
+        le1_study_note(planning->study,
+                       "Left out %u of the machines, on which the launches differed.", different);
     return le1_sql_finished(&failure, error);
 }
 
@@ -140,29 +172,19 @@ Le1Plan *le1_plan_new(Le1Study *study, double reconfig_us, GError **error) {
     }
     if (!le1_study_has_machines(study, error))
         return NULL;
-    g_autoptr(GArray) quickest = g_array_new(false, false, sizeof(Le1Objective));
-    g_array_append_vals(quickest, &(Le1Objective){"time_us", 1}, 1);
+    g_autoptr(GArray) quickest = le1_objective_alone("time_us");
     g_auto(Planning) planning = {study, le1_answer_best(study->kept, quickest, G_MAXUINT),
                                  le1_experiment_condition(study->experiment, part)};
     g_autoptr(Le1Plan) plan = g_new0(Le1Plan, 1);
-    planning.launches = plan->launches = le1_table_read(select_launches(&planning, error), error);
-    g_autoptr(sqlite3_stmt) select = plan->launches ? select_launches(&planning, error) : NULL;
-    if (!select)
-        return NULL;
-
-    planning.times = g_new(double, (size_t)plan->launches->count *planning.machines->count);
-    unsigned different = 0;
-    for (unsigned machine = 0; machine < planning.machines->count; machine++) {
-        bool same;
-        if (!read_times(&planning, select, machine, &same, error))
-            return NULL;
-        different += !same;
-    }
-    if (different)
-        le1_study_note(study, "Left out %u of the machines, on which the launches differed.",
-                       different);
-    follow_route(&planning, reconfig_us, plan);
     int single = le1_study_find(study, le1_table_text(planning.machines, 0, "config"));
     plan->single = le1_table_text(study->all, single, "config");
+    planning.launches = plan->launches = le1_table_read(
+        select_launches(&planning, ", 0.0 AS reconfig_us, 0.0 AS time_us", plan->single, error),
+        error);
+    if (plan->launches && plan->launches->count == 0)
+        le1_fail(error, LE1_ERROR_FAILED, "%s has no launch", part->label);
+    if (!plan->launches || plan->launches->count == 0 || !read_times(&planning, error))
+        return NULL;
+    follow_route(&planning, reconfig_us, plan);
     return g_steal_pointer(&plan);
 }

@@ -188,15 +188,14 @@ static void note_clocks(Le1Study *study) {
                        leaking, question->power_cap_mw);
 }
 
-static void note_memories(Le1Study *study) {
-    for (unsigned row = 0; study->parts->len > 1 && row < study->machines->len; row++)
-        for (unsigned i = 1; i < study->parts->len; i++)
+// Whether the store priced some machine's parts as different chips.
+static bool memories_differ(const Le1Study *study) {
+    for (unsigned i = 1; i < study->parts->len; i++)
+        for (unsigned row = 0; row < study->machines->len; row++)
             if (le1_table_number(study->parts->pdata[i], row, "area_rel") !=
-                le1_table_number(study->parts->pdata[0], row, "area_rel")) {
-                le1_study_note(study, "The workloads need different memories, and each machine is "
-                                      "priced with the largest.");
-                return;
-            }
+                le1_table_number(study->parts->pdata[0], row, "area_rel"))
+                return true;
+    return false;
 }
 
 static bool load(Le1Study *study, GError **error) {
@@ -232,7 +231,7 @@ Le1Study *le1_study_new(Le1Store *store, Le1Question question, GError **error) {
     le1_sql_run(db, NULL, "RELEASE study");
     if (!loaded)
         return NULL;
-    note_memories(study);
+    study->memories_differ = memories_differ(study);
     study->all = price_and_join(study, false);
     note_clocks(study);
     if (study->all->count == 0)

@@ -23,7 +23,8 @@ typedef struct {
     GArray *machines, *needs;
     GPtrArray *parts; // a Le1Table for each Le1Part
     Le1Table *all;
-    GHashTable *rows; // from a machine's name to its row
+    bool memories_differ; // between the parts, on some machine
+    GHashTable *rows;     // from a machine's name to its row
 
     Le1Table *kept;   // those that meet the conditions and the power cap
     char *why_empty;  // if there are none
@@ -36,6 +37,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Le1Study, le1_study_free)
 
 // The same question, with the same sizes and refill, under another preset.
 Le1Study *le1_study_under(const Le1Study *study, const char *opt, GError **error);
+
+static inline bool le1_study_slows(const Le1Study *study) {
+    return study->question.clock_mhz > 0 || study->question.power_cap_mw > 0;
+}
 
 // The row of `all` for a machine's name, or -1.
 int le1_study_find(const Le1Study *study, const char *config);

@@ -165,7 +165,7 @@ bool le1_print_machines(const Le1Study *study, const Le1Table *machines, const G
     static const char *const usual[] = {"time_us",   "cycles",   "speedup",  "fmax_mhz",
                                         "clock_mhz", "power_mw", "area_rel", "energy_uj",
                                         "silicon",   NULL};
-    bool slowed = study->question.clock_mhz > 0 || study->question.power_cap_mw > 0;
+    bool slowed = le1_study_slows(study);
     g_autoptr(GPtrArray) columns = g_ptr_array_new_null_terminated(0, NULL, true);
     const char *const *more = (const char *const *)machines->columns;
     if (format == LE1_FORMAT_TABLE) {

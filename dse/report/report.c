@@ -4,15 +4,18 @@
 #include "dse/analysis/steps.h"
 #include "dse/report/html.h"
 
-static const char *const machine_columns[] = {"config",    "time_us",   "cycles",   "speedup",
-                                              "fmax_mhz",  "clock_mhz", "power_mw", "area_rel",
-                                              "energy_uj", "silicon",   NULL};
+static const char *const *machine_columns(const Le1Study *study) {
+    static const char *const columns[][10] = {{"config", "time_us", "cycles", "speedup", "fmax_mhz",
+                                               "power_mw", "area_rel", "energy_uj", "silicon"},
+                                              {"config", "time_us", "cycles", "speedup",
+                                               "clock_mhz", "power_mw", "area_rel", "energy_uj",
+                                               "silicon"}};
+    return columns[le1_study_slows(study)];
+}
 
 static Le1Table *best_by(const Le1Table *table, const char *column) {
-    g_autoptr(GArray) objectives = g_array_new(false, false, sizeof(Le1Objective));
-    Le1Objective objective = {.sign = 1};
-    g_strlcpy(objective.column, column, sizeof objective.column);
-    return le1_answer_best(table, g_array_append_val(objectives, objective), 1);
+    g_autoptr(GArray) objectives = le1_objective_alone(column);
+    return le1_answer_best(table, objectives, 1);
 }
 
 // The smallest machine that takes at most `slack` times the least time.
@@ -36,15 +39,14 @@ static bool add_recommendations(GString *page, Le1Study *study, GError **error) 
         {"Smallest within twice its time", smallest_within(study->kept, 2)},
         {"Least energy", best_by(study->kept, "energy_uj")},
     };
-    g_autoptr(GArray) objectives = g_array_new(false, false, sizeof(Le1Objective));
-    g_array_append_vals(objectives, &(Le1Objective){"time_us", 1}, 1);
+    g_autoptr(GArray) objectives = le1_objective_alone("time_us");
     bool noted = le1_note_idle_contexts(study, error) &&
                  le1_note_winner(study, picks[0].machine, objectives, error);
 
     g_string_append(page, "<h3>Recommended machines</h3>\n");
-    le1_html_table_begin(page, "choice", machine_columns);
+    le1_html_table_begin(page, "choice", machine_columns(study));
     for (size_t i = 0; i < G_N_ELEMENTS(picks); i++) {
-        le1_html_row(page, picks[i].reason, picks[i].machine, 0, machine_columns);
+        le1_html_row(page, picks[i].reason, picks[i].machine, 0, machine_columns(study));
         le1_table_free(picks[i].machine);
     }
     le1_html_table_end(page);
@@ -107,7 +109,7 @@ static bool add_front(GString *page, Le1Subject *subject, GError **error) {
     if (!objectives || !add_plot(page, NULL, le1_plot_pareto, subject, error))
         return false;
     g_autoptr(Le1Table) front = le1_answer_front(subject->study->kept, objectives);
-    add_table(page, front, machine_columns);
+    add_table(page, front, machine_columns(subject->study));
     return true;
 }
 
@@ -129,7 +131,7 @@ static bool add_section(GString *page, Le1Subject *subject, bool open, GError **
                           "<p><label>Filter <input type=\"search\" size=\"40\" "
                           "placeholder=\"4W 2L power_mw &lt; 100\"></label> <output></output> "
                           "Click a heading to sort.</p>\n");
-    add_table(page, study->kept, machine_columns);
+    add_table(page, study->kept, machine_columns(study));
     g_string_append(page, "</details>\n");
     return true;
 }
@@ -175,11 +177,11 @@ static bool add_method(GString *page, const GPtrArray *studies, GError **error) 
 
 static void add_summary(GString *page, const GPtrArray *studies) {
     g_string_append(page, "<h2>The fastest machine for each workload</h2>\n");
-    le1_html_table_begin(page, "workload", machine_columns);
+    le1_html_table_begin(page, "workload", machine_columns(studies->pdata[0]));
     for (unsigned i = 0; i < studies->len; i++) {
         const Le1Study *study = studies->pdata[i];
         g_autoptr(Le1Table) fastest = best_by(study->kept, "time_us");
-        le1_html_row(page, study->experiment->label, fastest, 0, machine_columns);
+        le1_html_row(page, study->experiment->label, fastest, 0, machine_columns(study));
     }
     le1_html_table_end(page);
 }
