@@ -12,7 +12,7 @@ typedef struct {
     GArray *steps, *exits, *blanks, *sites, *path;
     Le1Tally tally;
     Le1Moment last_access;
-    uint32_t link; // as a call in this block has set it, or 0
+    uint32_t returns[LE1_MACHINE_SLOTS]; // the address that a call in this block left in each, or 0
     // The bundle in hand.
     const Le1Bundle *bundle;
     Le1Step parallel[MAX_PARALLEL_STEPS]; // steps that all read before any writes
@@ -23,6 +23,11 @@ typedef struct {
 static Le1Step sum_step(uint8_t d, uint8_t a, uint32_t immediate) {
     return (Le1Step){
         .op = LE1_ADD, .variant = 1, .a = a, .d = d, .q = LE1_SLOT_NONE, .immediate = immediate};
+}
+
+// The link register's value while the block is inside a call that it made, else 0.
+static uint32_t known_link(const Builder *builder) {
+    return builder->returns[LE1_SLOT_LINK];
 }
 
 static void add_parallel(Builder *builder, Le1Step step) {
@@ -113,7 +118,7 @@ static Le1Exit *add_last_exit(Builder *builder, Le1ExitKind kind) {
 
 // Adds a control syllable's reads and writes. Returns the slot that its exit will test.
 static uint8_t prepare_transfer(Builder *builder, const Le1Action *action) {
-    if (action->a == LE1_SLOT_LINK && !builder->link)
+    if (action->a == LE1_SLOT_LINK && !known_link(builder))
         add_parallel(builder, sum_step(LE1_SLOT_TARGET, LE1_SLOT_LINK, 0));
     if (action->op == LE1_RETURN && action->immediate != 0)
         add_parallel(builder, sum_step(action->d, action->b, action->immediate));
@@ -156,8 +161,8 @@ static Sequel add_transfer(Builder *builder, const Le1Action *action, uint8_t te
         add_last_exit(builder, LE1_EXIT_HALT);
         return (Sequel){ENDS};
     default:
-        if (builder->link)
-            return (Sequel){JUMPS, builder->link};
+        if (known_link(builder))
+            return (Sequel){JUMPS, known_link(builder)};
         if (action->op == LE1_RETURN)
             add_exit(builder, LE1_BRF, LE1_SLOT_TARGET, LE1_EXIT_HALT);
         take_transfer(add_last_exit(builder, LE1_EXIT_INDIRECT));
@@ -165,15 +170,22 @@ static Sequel add_transfer(Builder *builder, const Le1Action *action, uint8_t te
     }
 }
 
-// A call makes the link register known. A return uses that up, and so does any other write.
-static void follow_link(Builder *builder) {
-    for (uint32_t i = 0; i < builder->bundle->action_count; i++) {
-        const Le1Action *action = &builder->bundle->actions[i];
-        bool transfers = le1_operations[action->op].unit == LE1_UNIT_CONTROL;
-        if (action->d == LE1_SLOT_LINK)
-            builder->link = transfers ? action->pc + 4 : 0;
-        else if (transfers && action->a == LE1_SLOT_LINK)
-            builder->link = 0;
+// Follows return addresses from their calls, through copies, to the transfers that use them up.
+static void track_returns(Builder *builder) {
+    const Le1Bundle *bundle = builder->bundle;
+    uint32_t results[LE1_MAX_SYLLABLES];
+    for (uint32_t i = 0; i < bundle->action_count; i++) {
+        const Le1Action *action = &bundle->actions[i];
+        bool copies = action->op == LE1_MFL || action->op == LE1_MTL;
+        bool calls = action->op == LE1_CALL || action->op == LE1_CALL_LINK;
+        results[i] = copies ? builder->returns[action->a] : calls ? action->pc + 4 : 0;
+    }
+    for (uint32_t i = 0; i < bundle->action_count; i++) {
+        const Le1Action *action = &bundle->actions[i];
+        if (action->op == LE1_RETURN || action->op == LE1_GOTO_LINK)
+            builder->returns[LE1_SLOT_LINK] = 0;
+        if (action->d != 0)
+            builder->returns[action->d] = results[i];
     }
 }
 
@@ -259,7 +271,7 @@ static Sequel add_bundle(Builder *builder, const Le1Bundle *bundle) {
                 (Le1Fault){.kind = LE1_FAULT_ZERO_REGISTER, .pc = bundle->actions[i].pc};
     Sequel sequel =
         control ? add_transfer(builder, control, tested) : (Sequel){FALLS, bundle->next_pc};
-    follow_link(builder);
+    track_returns(builder);
     return sequel;
 }
 
@@ -278,7 +290,7 @@ static bool read_sequel(const Builder *builder, Le1Text *text, Sequel sequel, ui
     if (loops || !read_bundle(text, sequel.pc, next, &fault) ||
         (builder->block->ordered && next->units[LE1_UNIT_MEMORY] > 0))
         return false;
-    if (!builder->link && words >= LE1_BLOCK_WORDS)
+    if (!known_link(builder) && words >= LE1_BLOCK_WORDS)
         text->fences[sequel.pc / 4] = true;
     return !text->fences[sequel.pc / 4] && words < 2 * LE1_BLOCK_WORDS &&
            builder->tally.transfers < MAX_TRANSFERS;

@@ -11,6 +11,7 @@ enum {
     MAX_DEPTH = 3,
     DATA = COUNTERS + MAX_DEPTH,
     DATA_COUNT = 10,
+    LEAF_LINK = DATA + DATA_COUNT,
 };
 
 typedef struct {
@@ -171,9 +172,17 @@ static void write_statements(const Writer *writer, uint32_t depth) {
 static uint32_t write_leaf(const Writer *writer) {
     GArray *words = writer->words;
     uint32_t over = BUNDLE(words, GOTO, SHORT(0)), leaf = here(words);
-    BUNDLE(words, STL, .a = LE1_STACK_POINTER, LONG(AREA_BYTES));
+    bool on_stack = below(writer, 2);
+    if (on_stack)
+        BUNDLE(words, STL, .a = LE1_STACK_POINTER, LONG(AREA_BYTES));
+    else
+        BUNDLE(words, MFL, .d = LEAF_LINK);
+    BUNDLE(words, MTL, .a = any_data(writer));
     write_statements(writer, MAX_DEPTH);
-    BUNDLE(words, LDL, .a = LE1_STACK_POINTER, LONG(AREA_BYTES));
+    if (on_stack)
+        BUNDLE(words, LDL, .a = LE1_STACK_POINTER, LONG(AREA_BYTES));
+    else
+        BUNDLE(words, MTL, .a = LEAF_LINK);
     write_transfer(writer, below(writer, 2) ? LE1_RETURN : LE1_GOTO_LINK, 0);
     aim(words, over, here(words));
     return leaf;
