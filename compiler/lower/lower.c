@@ -117,8 +117,22 @@ static Le1Place describe_location(const Lowering *lowering, LLVMMetadataRef loca
                       LLVMDILocationGetLine(location)};
 }
 
+// What LLVM merged from several lines has none, so it takes that of a neighbour.
+static LLVMMetadataRef location_near(LLVMValueRef instruction) {
+    enum { REACH = 8 };
+    LLVMValueRef (*const steps[])(LLVMValueRef) = {LLVMGetPreviousInstruction,
+                                                   LLVMGetNextInstruction};
+    for (size_t way = 0; way < G_N_ELEMENTS(steps); way++) {
+        LLVMValueRef near = instruction;
+        for (int i = 0; near && i < REACH; i++, near = steps[way](near))
+            if (LLVMGetDebugLocLine(near) != 0)
+                return LLVMInstructionGetDebugLoc(near);
+    }
+    return LLVMInstructionGetDebugLoc(instruction);
+}
+
 uint32_t lower_place(Lowering *lowering, LLVMValueRef instruction) {
-    LLVMMetadataRef location = instruction ? LLVMInstructionGetDebugLoc(instruction) : NULL;
+    LLVMMetadataRef location = instruction ? location_near(instruction) : NULL;
     void *key = location ? (void *)location : lowering->function;
     uint32_t index = GPOINTER_TO_UINT(g_hash_table_lookup(lowering->places, key));
     if (index)
