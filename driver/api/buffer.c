@@ -90,9 +90,11 @@ cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties 
         return refuse(CL_INVALID_HOST_PTR, status);
 
     uint8_t *allocation = NULL, *data = host;
+    size_t padding = 0;
     if (!(flags & CL_MEM_USE_HOST_PTR)) {
+        padding = platform_get()->buffer_padding;
         // Zeroed, so that runs repeat; aligned by hand, so that untouched pages cost nothing.
-        allocation = g_try_malloc0(bytes + LE1_BUFFER_ALIGNMENT);
+        allocation = g_try_malloc0(bytes + padding + LE1_BUFFER_ALIGNMENT);
         if (!allocation)
             return refuse(CL_MEM_OBJECT_ALLOCATION_FAILURE, status);
         data = allocation + -(uintptr_t)allocation % LE1_BUFFER_ALIGNMENT;
@@ -101,8 +103,9 @@ cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties 
     }
     cl_mem buffer = buffer_new(context, flags ? flags : CL_MEM_READ_WRITE, data, bytes);
     buffer->allocation = allocation;
+    buffer->padding = padding;
     buffer->properties = properties_copy(properties, 0, sizeof *properties);
-    buffer->whole = le1_host_buffer_new(platform_get()->runner, data, bytes);
+    buffer->whole = le1_host_buffer_new(platform_get()->runner, data, bytes + padding);
     return succeed(buffer, status);
 }
 

@@ -16,6 +16,7 @@ struct _cl_mem {
     Properties properties;
     uint8_t *data;
     size_t origin, bytes; // within `whole`
+    size_t padding;       // that kernels may also touch
     Le1HostBuffer *whole;
     void *allocation; // null if the program or the parent owns the data
     GArray *mappings;

@@ -55,8 +55,8 @@ static Launch *launch_new(cl_command_queue queue, cl_kernel kernel, Le1Program *
         cl_mem buffer = argument->buffer;
         if (buffer) {
             g_ptr_array_add(launch->buffers, object_retain(buffer));
-            launch->arguments[i] =
-                (Le1HostArgument){NULL, buffer->whole, buffer->origin, buffer->bytes};
+            launch->arguments[i] = (Le1HostArgument){NULL, buffer->whole, buffer->origin,
+                                                     buffer->bytes + buffer->padding};
         } else {
             launch->arguments[i] =
                 (Le1HostArgument){.value = g_memdup2(argument->value, info->parameters[i].bytes),

@@ -7,6 +7,9 @@
 
 #define EXPORTED __attribute__((visibility("default")))
 
+#define ENV_PADDING "LE1_BUFFER_PADDING"
+enum { MAX_PADDING = 1 << 20 };
+
 static const cl_device_type ANY_PROCESSOR =
     CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR;
 
@@ -32,12 +35,25 @@ static GArray *offered_machines(const char *config, GError **error) {
     return g_steal_pointer(&machines);
 }
 
+// An empty variable is one that is not set.
+static const char *setting(const char *name) {
+    const char *value = g_getenv(name);
+    return value && *value ? value : NULL;
+}
+
+static bool read_padding(cl_platform_id platform, GError **error) {
+    const char *text = setting(ENV_PADDING);
+    if (!text ||
+        g_ascii_string_to_unsigned(text, 10, 0, MAX_PADDING, &platform->buffer_padding, error))
+        return true;
+    g_prefix_error(error, ENV_PADDING ": ");
+    return false;
+}
+
 static bool make_devices(cl_platform_id platform, GError **error) {
-    const char *config = g_getenv(LE1_ENV_CONFIG);
-    if (config && !*config)
-        config = NULL;
+    const char *config = setting(LE1_ENV_CONFIG);
     g_autoptr(GArray) machines = offered_machines(config, error);
-    platform->runner = machines ? le1_runner_new(error) : NULL;
+    platform->runner = machines && read_padding(platform, error) ? le1_runner_new(error) : NULL;
     if (!platform->runner)
         return false;
 

@@ -26,6 +26,7 @@ struct _cl_platform_id {
     Le1Runner *runner;
     struct _cl_device_id *devices; // none if the environment holds a bad value
     cl_uint device_count;
+    uint64_t buffer_padding; // bytes past a buffer's end that kernels may touch
 };
 
 cl_platform_id platform_get(void);

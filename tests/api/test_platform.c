@@ -44,7 +44,8 @@ static void a_named_machine_is_the_only_device(void **state G_GNUC_UNUSED) {
 }
 
 static void a_bad_setting_is_named_and_offers_no_device(void **state G_GNUC_UNUSED) {
-    const char *names[] = {"LE1_CONFIG", "LE1_OPT", "LE1_REFILL", "LE1_MAX_CYCLES"};
+    const char *names[] = {"LE1_CONFIG", "LE1_OPT", "LE1_REFILL", "LE1_MAX_CYCLES",
+                           "LE1_BUFFER_PADDING"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         g_autofree char *command = g_strdup_printf("%s=nonsense clinfo --list", names[i]);
         g_autofree char *output = output_of(command);
