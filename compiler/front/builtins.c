@@ -4,15 +4,14 @@
 #include "compiler/runtime/runtime.h"
 
 // The program's names become private, so that none can stand in for one of the libraries'.
-static void keep_only(LLVMValueRef kernel) {
-    LLVMModuleRef module = LLVMGetGlobalParent(kernel);
+static void keep_only_kernels(LLVMModuleRef module) {
     EACH_FUNCTION (function, module)
         if (!LLVMIsDeclaration(function))
-            LLVMSetLinkage(function, LLVMInternalLinkage);
+            LLVMSetLinkage(function,
+                           llvm_is_kernel(function) ? LLVMExternalLinkage : LLVMInternalLinkage);
     EACH_GLOBAL (global, module)
         if (LLVMGetLinkage(global) != LLVMAppendingLinkage && !LLVMIsDeclaration(global))
             LLVMSetLinkage(global, LLVMInternalLinkage);
-    LLVMSetLinkage(kernel, LLVMExternalLinkage);
     llvm_run_passes(module, "globaldce");
 }
 
@@ -45,7 +44,7 @@ static void rewrite_printf(Llvm *llvm, LLVMValueRef call, LLVMTargetDataRef layo
         store_at_word(llvm, argument, words, starts[i] + 1);
     }
     LLVMValueRef args[] = {LLVMGetOperand(call, 0), words, llvm_word(llvm, starts[count])};
-    llvm_replace(call, llvm_build_call(llvm, "__le1_printf", llvm->word, 3, args));
+    llvm_replace(call, llvm_build_call(llvm, PRINTF_FUNCTION, llvm->word, 3, args));
 }
 
 static bool is_missing(LLVMValueRef function) {
@@ -93,15 +92,13 @@ static bool link_libclc(Llvm *llvm, LLVMModuleRef module, GError **error) {
     return llvm_link(llvm, module, libclc, error);
 }
 
-bool front_link_builtins(Llvm *llvm, LLVMValueRef kernel, bool *prints, GError **error) {
-    LLVMModuleRef module = LLVMGetGlobalParent(kernel);
-    keep_only(kernel);
+bool front_link_builtins(Llvm *llvm, LLVMModuleRef module, GError **error) {
+    keep_only_kernels(module);
     g_autoptr(GPtrArray) calls = llvm_calls_of(module, "printf");
     for (unsigned i = 0; i < calls->len; i++)
         rewrite_printf(llvm, calls->pdata[i], LLVMGetModuleDataLayout(module));
-    *prints = calls->len > 0;
 
-    // Each library calls the other. Many kernels need nothing of libclc, which is slow to open.
+    // Each library calls the other. Many programs need nothing of libclc, which is slow to open.
     if (!link_runtime(llvm, module, error))
         return false;
     g_autofree char *last_missing = NULL;
@@ -115,5 +112,10 @@ bool front_link_builtins(Llvm *llvm, LLVMValueRef kernel, bool *prints, GError *
             (first_missing(module) && !link_runtime(llvm, module, error)))
             return false;
     }
+    EACH_GLOBAL (global, module)
+        if (LLVMIsDeclaration(global) && LLVMGetFirstUse(global))
+            return le1_fail(error, LE1_ERROR_BUILD, "the variable '%s' is not defined",
+                            llvm_name(global));
+    keep_only_kernels(module);
     return true;
 }

@@ -25,8 +25,8 @@ static const char *const fixed_arguments[] = {
     // Optimisable code, but no passes: stock LLVM would move restrict accesses across barriers.
     "-O2", "-disable-llvm-passes", "-disable-llvm-verifier",
     // Kernels pun types freely; a plain `inline` function needs a body; a float3 is three floats.
-    "-relaxed-aliasing", "-fgnu89-inline", "-fpreserve-vec3-type", "-ffp-contract=off",
-    "-U__NVPTX__", "-U__PTX__", "-U__CUDA_ARCH__", "-D__OPENCL_VERSION__=300",
+    "-relaxed-aliasing", "-no-enable-noundef-analysis", "-fgnu89-inline", "-fpreserve-vec3-type",
+    "-ffp-contract=off", "-U__NVPTX__", "-U__PTX__", "-U__CUDA_ARCH__", "-D__OPENCL_VERSION__=300",
     // The same bytes on any day and from any folder.
     "-debug-info-kind=line-tables-only", "-dwarf-version=5", "-gembed-source",
     "-fdebug-compilation-dir=.", "-source-date-epoch", "0"};

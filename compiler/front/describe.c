@@ -144,7 +144,7 @@ static void measure_variables(GPtrArray *functions, LLVMTargetDataRef layout, Le
 
 bool describe_kernels(Llvm *llvm, LLVMModuleRef module, GArray *kernels, GError **error) {
     EACH_FUNCTION (kernel, module) {
-        if (LLVMIsDeclaration(kernel) || !attachment(llvm, kernel, "kernel_arg_addr_space"))
+        if (!llvm_is_kernel(kernel))
             continue;
         g_array_set_size(kernels, kernels->len + 1);
         Le1KernelInfo *info = &g_array_index(kernels, Le1KernelInfo, kernels->len - 1);

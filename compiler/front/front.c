@@ -25,6 +25,20 @@ static void dump(GString *passes, const char *title, LLVMModuleRef module) {
     }
 }
 
+// Reads only the kernel and what it needs: the linker takes nothing internal unless it is used.
+static LLVMModuleRef extract_kernel(Llvm *llvm, const Le1Program *program, const char *kernel,
+                                    GError **error) {
+    GBytes *bitcode = front_linked_bitcode(program, error);
+    LLVMModuleRef whole = bitcode ? llvm_read_lazily(llvm, bitcode, error) : NULL;
+    if (!whole)
+        return NULL;
+    EACH_FUNCTION (function, whole)
+        if (llvm_is_kernel(function) && !g_str_equal(llvm_name(function), kernel))
+            LLVMSetLinkage(function, LLVMInternalLinkage);
+    LLVMModuleRef module = LLVMModuleCreateWithNameInContext(kernel, llvm->context);
+    return llvm_link(llvm, module, whole, error) ? module : NULL;
+}
+
 IrUnit *front_translate(const Le1Program *program, const char *kernel, const Le1Shape *shape,
                         FrontBarriers barriers, GString *passes, GError **error) {
     const Le1KernelInfo *info = find_kernel(program, kernel);
@@ -33,13 +47,11 @@ IrUnit *front_translate(const Le1Program *program, const char *kernel, const Le1
         return NULL;
     }
     g_autoptr(Llvm) llvm = llvm_new();
-    LLVMModuleRef module = llvm_read(llvm, front_bitcode(program), error);
+    LLVMModuleRef module = extract_kernel(llvm, program, kernel, error);
     if (!module)
         return NULL;
     LLVMValueRef function = LLVMGetNamedFunction(module, kernel);
-    bool prints;
-    if (!front_link_builtins(llvm, function, &prints, error))
-        return NULL;
+    bool prints = LLVMGetNamedFunction(module, PRINTF_FUNCTION) != NULL;
     dump(passes, "clang", module);
     front_specialize(llvm, function, info, shape);
     if (!front_inline(function, error))

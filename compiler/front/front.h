@@ -16,5 +16,5 @@ typedef enum {
 IrUnit *front_translate(const Le1Program *program, const char *kernel, const Le1Shape *shape,
                         FrontBarriers barriers, GString *passes, GError **error);
 
-// The program keeps it.
-GBytes *front_bitcode(const Le1Program *program);
+// The program with its built-ins linked. The program keeps it.
+GBytes *front_linked_bitcode(const Le1Program *program, GError **error);

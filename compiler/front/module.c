@@ -80,6 +80,11 @@ void llvm_run_passes(LLVMModuleRef module, const char *pipeline) {
     LLVMDisposePassBuilderOptions(options);
 }
 
+bool llvm_is_kernel(LLVMValueRef function) {
+    return LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv &&
+           !LLVMIsDeclaration(function);
+}
+
 const char *llvm_name(LLVMValueRef value) {
     size_t length;
     const char *name = LLVMGetValueName2(value, &length);

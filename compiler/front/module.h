@@ -29,6 +29,7 @@ GBytes *llvm_write(LLVMModuleRef module);
 bool llvm_link(Llvm *llvm, LLVMModuleRef module, LLVMModuleRef source, GError **error);
 void llvm_run_passes(LLVMModuleRef module, const char *pipeline);
 
+bool llvm_is_kernel(LLVMValueRef function);
 const char *llvm_name(LLVMValueRef value);
 // The function that an instruction calls, or NULL if it is no call of a function.
 LLVMValueRef llvm_callee(LLVMValueRef instruction);

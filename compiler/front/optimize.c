@@ -3,6 +3,8 @@
 // those that suit other machines (vectorisers, loop idioms, lookup tables).
 #include "compiler/front/steps.h"
 
+#include "machine/abi.h"
+
 #include <string.h>
 
 #define COMBINE "instcombine<no-verify-fixpoint>,"
@@ -35,6 +37,12 @@ static void attach(Llvm *llvm, LLVMValueRef instruction, const char *name, LLVMM
                     LLVMMetadataAsValue(llvm->context, node));
 }
 
+static void bound(Llvm *llvm, LLVMValueRef id, uint32_t count) {
+    LLVMMetadataRef range[] = {LLVMValueAsMetadata(llvm_word(llvm, 0)),
+                               LLVMValueAsMetadata(llvm_word(llvm, count))};
+    attach(llvm, id, "range", range, 2);
+}
+
 // Asks for each id once, at the start, and tells LLVM its range.
 static void gather_ids(Llvm *llvm, LLVMValueRef kernel, const Le1Shape *shape) {
     LLVMModuleRef module = LLVMGetGlobalParent(kernel);
@@ -48,12 +56,13 @@ static void gather_ids(Llvm *llvm, LLVMValueRef kernel, const Le1Shape *shape) {
             continue;
         LLVMValueRef dimension = llvm_word(llvm, d);
         ids[d] = llvm_build_call(llvm, LOCAL_ID_PRIMITIVE, llvm->word, 1, &dimension);
-        LLVMMetadataRef range[] = {LLVMValueAsMetadata(zero),
-                                   LLVMValueAsMetadata(llvm_word(llvm, shape->local[d]))};
-        attach(llvm, ids[d], "range", range, 2);
+        bound(llvm, ids[d], shape->local[d]);
     }
     LLVMValueRef group =
         group_calls->len ? llvm_build_call(llvm, GROUP_PRIMITIVE, llvm->word, 0, NULL) : NULL;
+    if (group)
+        bound(llvm, group,
+              LE1_MAX_LAUNCH_ITEMS / shape->local[0] / shape->local[1] / shape->local[2]);
     for (unsigned i = 0; i < group_calls->len; i++)
         llvm_replace(group_calls->pdata[i], group);
     for (unsigned i = 0; i < id_calls->len; i++) {

@@ -4,6 +4,7 @@
 #include "compiler/front/describe.h"
 #include "compiler/front/front.h"
 #include "compiler/front/options.h"
+#include "compiler/front/steps.h"
 
 #include <string.h>
 
@@ -12,6 +13,8 @@ struct Le1Program {
     GBytes *bitcode;
     GArray *kernels;
     GHashTable *files;
+    GMutex lock;    // guards `linked`
+    GBytes *linked; // NULL until it is needed
 };
 
 static void program_clear(void *data) {
@@ -19,6 +22,8 @@ static void program_clear(void *data) {
     g_bytes_unref(program->bitcode);
     g_array_unref(program->kernels);
     g_hash_table_unref(program->files);
+    g_mutex_clear(&program->lock);
+    g_bytes_unref(program->linked);
 }
 
 Le1Program *le1_program_ref(Le1Program *program) {
@@ -29,41 +34,40 @@ void le1_program_unref(Le1Program *program) {
     g_atomic_rc_box_release_full(program, program_clear);
 }
 
-// All the built-ins but printf are overloaded, and so have mangled names.
-static bool check_defined(LLVMModuleRef module, GError **error) {
-    EACH_FUNCTION (function, module) {
-        const char *name = llvm_name(function);
-        if (LLVMIsDeclaration(function) && LLVMGetFirstUse(function) &&
-            !LLVMGetIntrinsicID(function) && !g_str_has_prefix(name, "_Z") &&
-            !g_str_has_prefix(name, "__le1_") && !g_str_equal(name, "printf"))
-            return le1_fail(error, LE1_ERROR_BUILD, "the function '%s' is not defined", name);
-    }
-    EACH_GLOBAL (global, module)
-        if (LLVMIsDeclaration(global) && LLVMGetFirstUse(global))
-            return le1_fail(error, LE1_ERROR_BUILD, "the variable '%s' is not defined",
-                            llvm_name(global));
-    return true;
-}
-
 static Le1Program *program_new(GBytes *bitcode, Le1ProgramKind kind, GError **error) {
     g_autoptr(Le1Program) program = g_atomic_rc_box_new(Le1Program);
     *program =
         (Le1Program){kind, g_bytes_ref(bitcode), g_array_new(false, true, sizeof(Le1KernelInfo)),
                      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    g_mutex_init(&program->lock);
     g_array_set_clear_func(program->kernels, describe_clear_kernel);
     g_autoptr(Llvm) llvm = llvm_new();
     LLVMModuleRef module = llvm_read(llvm, bitcode, error);
-    if (!module || !describe_kernels(llvm, module, program->kernels, error) ||
-        (kind == LE1_PROGRAM_EXECUTABLE && !check_defined(module, error)))
+    if (!module || !describe_kernels(llvm, module, program->kernels, error))
         return NULL;
     describe_files(module, program->files);
     return g_steal_pointer(&program);
 }
 
-// Passes a failure on, and to the log too unless Clang has put it there.
-static Le1Program *logged(Le1Program *program, GError *cause, GString *log, GError **error) {
-    if (program)
-        return program;
+GBytes *front_linked_bitcode(const Le1Program *shared, GError **error) {
+    Le1Program *program = (Le1Program *)shared;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&program->lock);
+    if (!program->linked) {
+        g_autoptr(Llvm) llvm = llvm_new();
+        LLVMModuleRef module = llvm_read(llvm, program->bitcode, error);
+        if (module && front_link_builtins(llvm, module, error))
+            program->linked = llvm_write(module);
+    }
+    return program->linked;
+}
+
+// Makes sure that an executable lacks no function. A failure goes to the log too, unless Clang has
+// put it there.
+static Le1Program *finish(Le1Program *made, GError *cause, GString *log, GError **error) {
+    g_autoptr(Le1Program) program = made;
+    if (program &&
+        (program->kind != LE1_PROGRAM_EXECUTABLE || front_linked_bitcode(program, &cause)))
+        return g_steal_pointer(&program);
     if (!strstr(log->str, cause->message))
         g_string_append_printf(log, "error: %s\n", cause->message);
     g_propagate_error(error, cause);
@@ -75,7 +79,7 @@ static Le1Program *compile(const Le1SourceCode *source, Le1ProgramKind kind, GSt
     GError *cause = NULL;
     g_autoptr(GBytes) bitcode = clang_compile(source, log, &cause);
     Le1Program *program = bitcode ? program_new(bitcode, kind, &cause) : NULL;
-    return logged(program, cause, log, error);
+    return finish(program, cause, log, error);
 }
 
 Le1Program *le1_program_compile(const Le1SourceCode *source, GString *log, GError **error) {
@@ -107,7 +111,7 @@ Le1Program *le1_program_link(Le1Program *const *inputs, uint32_t count, const ch
                              GString *log, GError **error) {
     GError *cause = NULL;
     Le1Program *program = link_programs(inputs, count, options, &cause);
-    return logged(program, cause, log, error);
+    return finish(program, cause, log, error);
 }
 
 Le1ProgramKind le1_program_kind(const Le1Program *program) {
@@ -121,10 +125,6 @@ const Le1KernelInfo *le1_program_kernels(const Le1Program *program, uint32_t *co
 
 const char *le1_program_file(const Le1Program *program, const char *name) {
     return g_hash_table_lookup(program->files, name);
-}
-
-GBytes *front_bitcode(const Le1Program *program) {
-    return program->bitcode;
 }
 
 // A binary is this header and the bitcode. LLVM does not survive damaged bitcode, hence the digest.

@@ -6,6 +6,7 @@
 
 #define BARRIER_PRIMITIVE "__le1_barrier"
 #define FENCE_PRIMITIVE "__le1_fence"
+#define PRINTF_FUNCTION "__le1_printf"
 #define GROUP_PRIMITIVE "__le1_group"
 #define LOCAL_ID_PRIMITIVE "__le1_local_id"
 // Does nothing, but keeps LLVM from running the block that calls it ahead of its condition.
@@ -13,8 +14,9 @@
 // A constant array that stands for the launch's arguments.
 #define ARGUMENTS_SYMBOL "__le1_arguments"
 
-// Drops what the kernel does not need, and adds the built-ins that it does.
-bool front_link_builtins(Llvm *llvm, LLVMValueRef kernel, bool *prints, GError **error);
+// Adds the built-ins that a program's kernels need, and drops what they do not. Afterwards only the
+// kernels have external linkage.
+bool front_link_builtins(Llvm *llvm, LLVMModuleRef module, GError **error);
 
 // Puts what LLVM's passes must know into the code, and takes out what they must not rely on.
 void front_specialize(Llvm *llvm, LLVMValueRef kernel, const Le1KernelInfo *info,
