@@ -1,0 +1,243 @@
+#include "tests/random/compare.h"
+
+#include "driver/workload/runner.h"
+#include "machine/axes.h"
+#include "tests/random/generator.h"
+
+#include <CL/cl.h>
+#include <stdio.h>
+#include <string.h>
+
+struct Comparer {
+    cl_device_id device;
+    cl_context context;
+    cl_command_queue queue;
+    Le1Runner *runners[LE1_PRESET_COUNT];
+};
+
+// The kernels' parameters.
+enum { OUT, BOARD, TOTALS, IN, TABLE, OWN, A, B, C, RECORD, PARAMETERS };
+enum { BUFFERS = TABLE };
+
+typedef struct {
+    unsigned seed;
+    Le1Range range;
+    uint32_t bytes[PARAMETERS];
+    uint32_t *data[PARAMETERS];
+} Case;
+
+static void case_clear(Case *test) {
+    for (int i = 0; i < PARAMETERS; i++)
+        g_free(test->data[i]);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Case, case_clear)
+
+static void read_range(Case *test, const char *comment) {
+    g_auto(GStrv) parts = g_regex_split_simple("\\D+", comment, 0, 0);
+    uint32_t numbers[11];
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
+        numbers[i] = g_ascii_strtoull(parts[i + 1], NULL, 10);
+    test->seed = numbers[0];
+    test->range.dimensions = numbers[1];
+    for (int d = 0; d < 3; d++) {
+        test->range.offset[d] = numbers[2 + d];
+        test->range.local[d] = numbers[8 + d];
+        test->range.global[d] = numbers[5 + d] * numbers[8 + d];
+    }
+}
+
+// Small numbers and extreme ones are likelier than chance would make them.
+static uint32_t random_word(GRand *random) {
+    uint32_t any = g_rand_int(random);
+    uint32_t choices[] = {any, any, any, any, any % 16, -(any % 16), any | 0x80008080, any << 31};
+    return choices[g_rand_int_range(random, 0, G_N_ELEMENTS(choices))];
+}
+
+static Case case_new(const char *comment) {
+    Case test = {0};
+    read_range(&test, comment);
+    uint32_t items = test.range.global[0] * test.range.global[1] * test.range.global[2];
+    const uint32_t bytes[PARAMETERS] = {
+        [OUT] = 4 * OWN_WORDS * items,
+        [BOARD] = 4 * items,
+        [TOTALS] = 4 * TOTAL_WORDS,
+        [IN] = 4 * (INPUT_WORDS + MOST_GROUP_ITEMS),
+        [OWN] = 4 * MOST_GROUP_ITEMS,
+        [A] = 4,
+        [B] = 8,
+        [C] = 1,
+        [RECORD] = RECORD_BYTES,
+    };
+    g_autoptr(GRand) random = g_rand_new_with_seed(test.seed);
+    for (int i = 0; i < PARAMETERS; i++) {
+        uint32_t words = (bytes[i] + 3) / 4;
+        test.bytes[i] = bytes[i];
+        test.data[i] = g_new0(uint32_t, words);
+        for (uint32_t word = 0; word < (i == IN ? INPUT_WORDS : words); word++)
+            test.data[i][word] = random_word(random);
+    }
+    return test;
+}
+
+static void check(cl_int status) {
+    if (status != CL_SUCCESS)
+        g_error("PoCL failed with status %d", status);
+}
+
+Comparer *comparer_new(void) {
+    g_setenv("OCL_ICD_VENDORS", "libpocl.so.2", true);
+    g_setenv("POCL_CACHE_DIR", LE1_BUILD_DIR "/tests/random/pocl-cache", false);
+    g_setenv("POCL_DEVICES", "basic", true);
+    g_setenv("POCL_WORK_GROUP_METHOD", "loops", false);
+    Comparer *comparer = g_new(Comparer, 1);
+    cl_platform_id platform;
+    check(clGetPlatformIDs(1, &platform, NULL));
+    check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &comparer->device, NULL));
+    comparer->context = clCreateContext(NULL, 1, &comparer->device, NULL, NULL, NULL);
+    comparer->queue =
+        clCreateCommandQueueWithProperties(comparer->context, comparer->device, NULL, NULL);
+    g_setenv(LE1_ENV_MAX_CYCLES, "1000000000", true);
+    for (Le1Preset preset = 0; preset < LE1_PRESET_COUNT; preset++) {
+        g_setenv(LE1_ENV_PRESET, le1_preset_name(preset), true);
+        comparer->runners[preset] = le1_runner_new(NULL);
+    }
+    return comparer;
+}
+
+void comparer_free(Comparer *comparer) {
+    for (Le1Preset preset = 0; preset < LE1_PRESET_COUNT; preset++)
+        le1_runner_free(comparer->runners[preset]);
+    clReleaseCommandQueue(comparer->queue);
+    clReleaseContext(comparer->context);
+    g_free(comparer);
+}
+
+static void run_on_pocl(const Comparer *comparer, cl_program program, const char *name,
+                        Case *test) {
+    cl_int status;
+    cl_kernel kernel = clCreateKernel(program, name, &status);
+    check(status);
+    cl_mem buffers[BUFFERS];
+    for (int i = 0; i < BUFFERS; i++)
+        buffers[i] = clCreateBuffer(comparer->context, CL_MEM_COPY_HOST_PTR, test->bytes[i],
+                                    test->data[i], NULL);
+    for (int i = 0; i < PARAMETERS; i++)
+        check(i <= TABLE
+                  ? clSetKernelArg(kernel, i, sizeof(cl_mem), &buffers[MIN(i, IN)])
+                  : clSetKernelArg(kernel, i, test->bytes[i], i == OWN ? NULL : test->data[i]));
+    size_t offset[3], global[3], local[3] = {1, 1, 1}; // see prelude.cl
+    for (int d = 0; d < 3; d++) {
+        offset[d] = test->range.offset[d];
+        global[d] = test->range.global[d] / test->range.local[d];
+    }
+    check(clEnqueueNDRangeKernel(comparer->queue, kernel, test->range.dimensions, offset, global,
+                                 local, 0, NULL, NULL));
+    for (int i = 0; i < BUFFERS; i++) {
+        check(clEnqueueReadBuffer(comparer->queue, buffers[i], CL_TRUE, 0, test->bytes[i],
+                                  test->data[i], 0, NULL, NULL));
+        clReleaseMemObject(buffers[i]);
+    }
+    clReleaseKernel(kernel);
+}
+
+static bool run_on_le1(Le1Runner *runner, Le1HostLaunch launch, Case *test, GError **error) {
+    Le1HostArgument arguments[PARAMETERS] = {0};
+    for (int i = 0; i < PARAMETERS; i++)
+        arguments[i] = (Le1HostArgument){
+            .value = test->data[i],
+            .buffer =
+                i < BUFFERS ? le1_host_buffer_new(runner, test->data[i], test->bytes[i]) : NULL,
+            .bytes = test->bytes[i]};
+    arguments[TABLE] = arguments[IN];
+    launch.range = test->range;
+    launch.arguments = arguments;
+    uint64_t cycles;
+    g_autoptr(GString) printed = g_string_new(NULL);
+    bool ran = le1_runner_launch(runner, &launch, &cycles, printed, error);
+    for (int i = 0; i < BUFFERS; i++)
+        le1_host_buffer_free(arguments[i].buffer);
+    return ran;
+}
+
+static bool same_results(const Case *test, const Case *expected, GError **error) {
+    for (int i = 0; i < BUFFERS; i++)
+        for (uint32_t word = 0; word < test->bytes[i] / 4; word++)
+            if (test->data[i][word] != expected->data[i][word])
+                return le1_fail(error, LE1_ERROR_FAILED,
+                                "word %u of buffer %d is %#x, and %#x on PoCL", word, i,
+                                test->data[i][word], expected->data[i][word]);
+    return true;
+}
+
+static Le1Machine random_machine(GRand *random) {
+    static const uint32_t widths[] = {1, 2, 2, 3, 4, 4, 8}, registers[] = {16, 24, 32, 64, 64, 64};
+    Le1Machine machine = le1_machine_scalar();
+    machine.contexts = g_rand_int_range(random, 1, 6);
+    machine.width = widths[g_rand_int_range(random, 0, G_N_ELEMENTS(widths))];
+    machine.alus = g_rand_int_range(random, 1, machine.width + 1);
+    machine.muls = g_rand_int_range(random, 1, MIN(machine.width, 2) + 1);
+    machine.lsus = g_rand_int_range(random, 1, MIN(machine.width, 2) + 1);
+    machine.banks = machine.lsus;
+    machine.regs = registers[g_rand_int_range(random, 0, G_N_ELEMENTS(registers))];
+    return machine;
+}
+
+// Runs it under the full preset and under one other.
+static bool compare_kernel(Comparer *comparer, cl_program reference, Le1Program *program,
+                           const Le1KernelInfo *kernel, const char *comment) {
+    g_auto(Case) expected = case_new(comment);
+    run_on_pocl(comparer, reference, kernel->name, &expected);
+    g_autoptr(GRand) random = g_rand_new_with_seed(~expected.seed);
+    Le1Preset presets[] = {g_rand_int_range(random, 0, LE1_PRESET_FULL), LE1_PRESET_FULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(presets); i++) {
+        g_auto(Case) test = case_new(comment);
+        g_autoptr(GError) error = NULL;
+        Le1HostLaunch launch = {random_machine(random), program, kernel};
+        if (run_on_le1(comparer->runners[presets[i]], launch, &test, &error) &&
+            same_results(&test, &expected, &error))
+            continue;
+        g_autofree char *machine = le1_machine_name(&launch.machine);
+        g_print("%s on %s, %s: %s\n", kernel->name, machine, le1_preset_name(presets[i]),
+                error->message);
+        return false;
+    }
+    return true;
+}
+
+unsigned compare_kernels(Comparer *comparer, const char *kernels) {
+    g_autofree char *prelude = NULL;
+    if (!g_file_get_contents(LE1_SOURCE_DIR "/tests/random/prelude.cl", &prelude, NULL, NULL))
+        g_error("cannot read prelude.cl");
+    g_autofree char *text = g_strconcat(prelude, kernels, NULL);
+    g_autoptr(GString) log = g_string_new(NULL);
+    g_autoptr(Le1Program) program =
+        le1_program_build(&(Le1SourceCode){.text = text, .options = "-w"}, log, NULL);
+    if (!program)
+        g_error("the kernels do not build:\n%s", log->str);
+    cl_program reference =
+        clCreateProgramWithSource(comparer->context, 1, (const char *[]){text}, NULL, NULL);
+    // Unoptimised, PoCL compiles three times as fast, and shares fewer of LLVM's passes with us.
+    check(clBuildProgram(reference, 0, NULL, "-w -cl-opt-disable -DONE_BY_ONE", NULL, NULL));
+    uint32_t count, failures = 0;
+    const Le1KernelInfo *infos = le1_program_kernels(program, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        g_autofree char *title = g_strdup_printf("// %s:", infos[i].name);
+        const char *start = strstr(kernels, title);
+        g_autofree char *comment = g_strndup(start, strcspn(start, "\n"));
+        failures += !compare_kernel(comparer, reference, program, &infos[i], comment);
+    }
+    clReleaseProgram(reference);
+    return failures;
+}
+
+unsigned compare_seeds(Comparer *comparer, unsigned first, unsigned count) {
+    enum { BATCH = 10 }; // Clang starts once for each
+    unsigned failures = 0;
+    for (unsigned done = 0; done < count;) {
+        g_autoptr(GString) kernels = g_string_new(NULL);
+        for (unsigned end = MIN(done + BATCH, count); done < end; done++)
+            generate_kernel(kernels, first + done);
+        failures += compare_kernels(comparer, kernels->str);
+    }
+    return failures;
+}
