@@ -10,22 +10,51 @@ typedef struct {
     unsigned line; // from 1
 } Reader;
 
+char *le1_ini_unquoted(const char *text) {
+    size_t length = strlen(text);
+    bool quoted =
+        (text[0] == '"' || text[0] == '\'') && strchr(text + 1, *text) == text + length - 1;
+    return quoted ? g_strndup(text + 1, length - 2) : g_strdup(text);
+}
+
+// Word processors and web pages leave no-break spaces in what people paste.
+static char *trim(char *text) {
+    static const char no_break[] = "\u00a0";
+    while (g_str_has_prefix(g_strstrip(text), no_break))
+        memset(text, ' ', strlen(no_break));
+    while (g_str_has_suffix(g_strchomp(text), no_break))
+        text[strlen(text) - strlen(no_break)] = '\0';
+    return text;
+}
+
+static char *without_comment(char *line) {
+    char quote = 0;
+    for (char *c = line; *c; c++) {
+        if (*c == '"' || *c == '\'')
+            quote = !quote ? *c : quote == *c ? 0 : quote;
+        if (!quote && (*c == '#' || *c == ';') && (c == line || g_ascii_isspace(c[-1]))) {
+            *c = '\0';
+            break;
+        }
+    }
+    return trim(line);
+}
+
 static bool read_line(Reader *reader, char *line, GError **error) {
-    if (!*line || *line == '#' || *line == ';')
+    if (!*line)
         return true;
     if (*line == '[' && g_str_has_suffix(line, "]")) {
         g_free(reader->section);
-        reader->section = g_strstrip(g_ascii_strdown(line + 1, strlen(line) - 2));
+        reader->section = trim(g_ascii_strdown(line + 1, strlen(line) - 2));
         return reader->entry(reader->section, NULL, NULL, reader->line, reader->data, error);
     }
     char *equals = strchr(line, '=');
     if (!equals || equals == line)
         return le1_fail(error, LE1_ERROR_INPUT, "expected `key = value` or `[section]`");
-    g_autofree char *key = g_strchomp(g_ascii_strdown(line, equals - line));
+    g_autofree char *key = trim(g_ascii_strdown(line, equals - line));
     if (!g_hash_table_add(reader->seen, g_strconcat(reader->section, "]", key, NULL)))
         return le1_fail(error, LE1_ERROR_INPUT, "\"%s\" is given twice", key);
-    return reader->entry(reader->section, key, g_strchug(equals + 1), reader->line, reader->data,
-                         error);
+    return reader->entry(reader->section, key, trim(equals + 1), reader->line, reader->data, error);
 }
 
 bool le1_ini_parse(const char *text, const char *origin, Le1IniEntry *entry, void *data,
@@ -35,7 +64,7 @@ bool le1_ini_parse(const char *text, const char *origin, Le1IniEntry *entry, voi
     Reader reader = {g_strdup(""), seen, entry, data};
     bool read = true;
     while (read && lines[reader.line])
-        read = read_line(&reader, g_strstrip(lines[reader.line++]), error);
+        read = read_line(&reader, without_comment(trim(lines[reader.line++])), error);
     g_free(reader.section);
     if (!read)
         g_prefix_error(error, "%s:%u: ", origin, reader.line);

@@ -42,14 +42,6 @@ static bool read_program(Reader *reader, const char *text, GError **error) {
     return true;
 }
 
-// A value may stand in quotes, as it would on the command line.
-static char *unquoted(const char *text) {
-    size_t length = strlen(text);
-    bool quoted =
-        (text[0] == '"' || text[0] == '\'') && strchr(text + 1, *text) == text + length - 1;
-    return quoted ? g_strndup(text + 1, length - 2) : g_strdup(text);
-}
-
 static bool read_entry(const char *group, const char *key, const char *value, unsigned line,
                        void *data, GError **error) {
     Reader *reader = data;
@@ -66,7 +58,7 @@ static bool read_entry(const char *group, const char *key, const char *value, un
     const Le1Option *option = le1_options_find(reader->options, "key", "", key, error);
     if (!option)
         return false;
-    g_autofree char *text = unquoted(value);
+    g_autofree char *text = le1_ini_unquoted(value);
     if (text[strspn(text, " \t,")] == '\0')
         return le1_fail(error, LE1_ERROR_INPUT, "%s has an empty value", key);
     if (!option->value && g_ascii_strcasecmp(text, "true") != 0)

@@ -39,8 +39,9 @@ static int row_like(const Le1Study *study, Le1Machine machine) {
 bool le1_find_baseline(const Le1Subject *subject, const Le1Study *study, Le1Machine usual,
                        bool in_time, Le1Baseline *baseline, GError **error) {
     g_autoptr(Le1Study) other = NULL;
-    if (subject->baseline_opt &&
-        !(study = other = le1_study_under(study, subject->baseline_opt, error)))
+    if (subject->baseline_opt)
+        study = other = le1_study_under(study, subject->baseline_opt, error);
+    if (!study)
         return false;
     Le1Machine machine = subject->baseline ? *subject->baseline : usual;
     if (!subject->baseline && row_like(study, machine) < 0)

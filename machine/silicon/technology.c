@@ -161,13 +161,14 @@ static bool read_heading(Reading *reading, const char *section, GError **error) 
     return g_strv_contains(known, section) || le1_fail_unknown(error, "section", section, known);
 }
 
-static bool read_entry(const char *section, const char *key, const char *text, unsigned line,
+static bool read_entry(const char *section, const char *key, const char *value, unsigned line,
                        void *data, GError **error) {
     (void)line;
     Reading *reading = data;
     Le1Technology *technology = reading->technology;
     if (!key)
         return read_heading(reading, section, error);
+    g_autofree char *text = le1_ini_unquoted(value);
     if (strcmp(section, "measured") == 0)
         return read_measurement(technology, key, text, error);
     if (strcmp(section, "custom") == 0)
@@ -222,8 +223,9 @@ static void append_number(GString *text, double value, const char *end) {
 
 char *le1_technology_text(const Le1Technology *technology) {
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "name = %s\n\n[measured]\n# machine = Fmax in MHz, power in mW\n",
-                    technology->name);
+    const char *quote = strpbrk(technology->name, "#;") ? "\"" : "";
+    g_string_printf(text, "name = %s%s%s\n\n[measured]\n# machine = Fmax in MHz, power in mW\n",
+                    quote, technology->name, quote);
     for (unsigned i = 0; i < technology->measurements->len; i++) {
         const Le1Measurement *chip = &g_array_index(technology->measurements, Le1Measurement, i);
         g_autofree char *name = le1_machine_name(&chip->machine);

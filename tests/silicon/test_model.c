@@ -167,14 +167,15 @@ static void users_chips_are_exact_and_scale_their_neighbours(void **state) {
 
 static void text_round_trips(void **state) {
     (void)state;
-    g_autoptr(Le1Technology) own = le1_technology_parse(
-        " NAME = né 28 \n\n[ Process ]\nGate_um2=0.1234567890123456789\n[custom]\nf.latency=3", "x",
-        NULL);
+    g_autoptr(Le1Technology) own =
+        le1_technology_parse(" NAME =\u00a0'né #28' ; ours\n\n[ Process ] # "
+                             "logic\nGate_um2=0.1234567890123456789\n[custom]\nf.latency=3",
+                             "x", NULL);
     g_autofree char *text = le1_technology_text(own);
     g_autoptr(Le1Technology) again = le1_technology_parse(text, "y", NULL);
     g_autofree char *text_again = le1_technology_text(again);
     assert_string_equal(text, text_again);
-    assert_string_equal(le1_technology_name(again), "né 28");
+    assert_string_equal(le1_technology_name(again), "né #28");
     assert_true(estimate(own, "3C-4W-4A-1M-1L-2B", (Le1Needs){0}).area_rel ==
                 estimate(again, "3C-4W-4A-1M-1L-2B", (Le1Needs){0}).area_rel);
 }
