@@ -94,3 +94,49 @@ INLINE REAL private_lgamma_r(REAL a, int *sign) {
     return lgamma(a);
 }
 WITH_POINTER(lgamma_r, REAL, int)
+
+// The quotient's low seven bits come one at a time, by subtractions that are all exact.
+INLINE REAL nearest_rest(REAL a, REAL b, int *quotient) {
+    REAL size = fabs(b), rest = fmod(fabs(a), 128 * size);
+    int count = 0;
+    for (int bit = 64; bit && rest >= size; bit /= 2) {
+        if (rest >= bit * size) {
+            rest -= bit * size;
+            count += bit;
+        }
+    }
+    if (rest > size - rest || (rest == size - rest && count % 2)) {
+        rest -= size;
+        count = (count + 1) % 128;
+    }
+    *quotient = signbit(a) != signbit(b) ? -count : count;
+    return isnan(rest) ? rest : real_of(bits_of(rest) ^ (bits_of(a) & SIGN));
+}
+
+BUILTIN REAL remainder(REAL a, REAL b) {
+    int quotient;
+    return nearest_rest(a, b, &quotient);
+}
+BINARY_VECTORS(remainder, REAL, REAL)
+
+#define REMQUO_AT(N, T, space)                                                                     \
+    BUILTIN T##N remquo(T##N a, T##N b, space int##N *quotients) {                                 \
+        T##N result;                                                                               \
+        int##N all;                                                                                \
+        _Pragma("unroll") for (uint i = 0; i < N; i++) {                                           \
+            int lane;                                                                              \
+            result[i] = remquo(a[i], b[i], &lane);                                                 \
+            all[i] = lane;                                                                         \
+        }                                                                                          \
+        *quotients = all;                                                                          \
+        return result;                                                                             \
+    }
+#define REMQUO(space, ...)                                                                         \
+    BUILTIN REAL remquo(REAL a, REAL b, space int *quotient) {                                     \
+        int low_bits;                                                                              \
+        REAL result = nearest_rest(a, b, &low_bits);                                               \
+        *quotient = low_bits;                                                                      \
+        return result;                                                                             \
+    }                                                                                              \
+    EACH_WIDTH(REMQUO_AT, REAL, space)
+EACH_SPACE(REMQUO, )
