@@ -40,6 +40,17 @@ INLINE bool is_rare_addend(uint large, uint valid) {
     return op_and(above_exponent(large, 254), valid) < 32u << 24;
 }
 
+INLINE uint lost_bits(uint a, uint distance) {
+    return op_andc(op_shl(~0u, distance), a);
+}
+
+// Adds `increment` less its `count` guard bits, to nearest even. `lost` is what lay below them.
+INLINE uint add_rounded(uint a, uint increment, uint count, uint lost) {
+    increment += 1 << (count - 1);
+    uint is_tie = op_norl(increment & ((1 << count) - 1), lost);
+    return op_andc(is_tie, op_add(a, increment >> count));
+}
+
 // Covers +0 plus a zero, and the cancellation of up to six bits.
 INLINE uint add(uint a, uint b, bool subtracts) {
     uint signed_b = subtracts ? b ^ SIGN : b;
@@ -52,7 +63,7 @@ INLINE uint add(uint a, uint b, bool subtracts) {
     int scale = ((int)(a ^ b) < 0) != subtracts ? -128 : 128;
     uint addend = op_mpyl((small & FRACTION) | IMPLICIT, scale);
     uint aligned = op_shr(addend, distance);
-    uint lost = addend ^ op_shl(aligned, distance);
+    uint lost = lost_bits(addend, distance);
     uint sum = op_sh4add(op_sh3add(large & FRACTION, IMPLICIT << 3), aligned);
 
     Normal x = normalize_byte((Normal){sum, 0});
@@ -77,10 +88,9 @@ EXPANDS uint __le1_f32_add_positive(uint a, uint b) {
     uint distance = op_minu((large >> 23) - (small >> 23), 31);
     uint addend = op_sh4add(small & FRACTION, op_minu(large, IMPLICIT << 4));
     uint aligned = op_shru(addend, distance);
-    uint lost = addend ^ op_shl(aligned, distance);
-    uint sum = op_sh4add(large & FRACTION, aligned);
-    uint fraction = sum + op_minu(sum, IMPLICIT << 4);
-    uint result = (large & ~FRACTION) + round_off(fraction, 5, lost);
+    uint room = op_sh4add(op_andc(large, FRACTION), 16);
+    uint result =
+        add_rounded(large, aligned + op_minu(aligned, room), 5, lost_bits(addend, distance));
     if (RARELY(op_andl(large - (30 << 23) >= (254 - 30) << 23, large)))
         result = add_rarely(a, b);
     return result;
@@ -88,10 +98,10 @@ EXPANDS uint __le1_f32_add_positive(uint a, uint b) {
 
 // With fractions f and g, a product's bits are the sum of the factors' bits, less the bias, plus
 // the lesser of fg and (1 - f)(1 - g) / 2. This gives that term with eight guard bits, from
-// `carried`, the high half of the product of the low halves.
-INLINE uint product_term(uint f, uint g, uint carried) {
+// `sum`, which is f + g with seven, and `carried`, the high half of the product of the low halves.
+INLINE uint product_term(uint f, uint g, uint sum, uint carried) {
     uint fg = op_mpyhu(f, g) + op_mpylhu(g, f) + carried;
-    return fg + op_min(fg, (IMPLICIT << 7) - op_mpyl(f + g, 128));
+    return fg + op_min(fg, (IMPLICIT << 7) - sum);
 }
 
 // Takes twice the magnitudes. Factors of 0, or from 2^-61 to 2^63, have a product of 0 or a normal.
@@ -101,9 +111,9 @@ INLINE bool is_rare_factor(uint small, uint large) {
 
 EXPANDS uint __le1_f32_mul(uint a, uint b) {
     uint low = op_mpyllu(a, b), both = op_add(a, b);
-    uint term = product_term(a & FRACTION, b & FRACTION, low >> 16) + 0x80;
-    uint is_tie = op_norl(term & 0xff, low & 0xffff);
-    uint rounded = op_andc(is_tie, op_add(both - ONE, term >> 8));
+    uint f = a & FRACTION, g = b & FRACTION;
+    uint term = product_term(f, g, op_mpyl(f + g, 128), low >> 16);
+    uint rounded = add_rounded(both - ONE, term, 8, low & 0xffff);
     uint small = op_minu(a << 1, b << 1);
     uint result = small ? rounded : both & SIGN;
     if (RARELY(is_rare_factor(small, op_maxu(a << 1, b << 1))))
@@ -113,7 +123,8 @@ EXPANDS uint __le1_f32_mul(uint a, uint b) {
 
 // An odd square ends in 001, so ties always round down.
 EXPANDS uint __le1_f32_square(uint a) {
-    uint term = product_term(a & FRACTION, a & FRACTION, (op_mpyllu(a, a) + 0xffff) >> 16);
+    uint f = a & FRACTION;
+    uint term = product_term(f, f, op_mpyl(f, 256), (op_mpyllu(a, a) + 0xffff) >> 16);
     uint result = op_max(op_sh1add(a, -ONE), 0) + ((term + 0x7f) >> 8);
     if (RARELY(is_rare_factor(a << 1, a << 1)))
         result = multiply_rarely(a, a);
