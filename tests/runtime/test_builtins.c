@@ -38,7 +38,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Trial, clear_trial)
 
 // Every expression gets the same operands, of one type.
 static Trial try_texts(const GPtrArray *texts, Type result, Type operand, uint32_t arity) {
-    Trial trial = {case_count(2400)};
+    Trial trial = {2400};
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
     g_autofree Expression *expressions = g_new(Expression, texts->len);
     trial.triples = g_new(uint64_t, 3 * trial.count * texts->len);
@@ -63,7 +63,7 @@ static void expect(const GPtrArray *texts, const Trial *trial, size_t e, size_t 
 }
 
 static void operations_equal_the_host(G_GNUC_UNUSED void **state) {
-    size_t count = case_count(8000);
+    size_t count = 8000;
     g_autoptr(GRand) random = g_rand_new_with_seed(4);
     g_autofree uint64_t *triples = g_new(uint64_t, 3 * count * OPERATION_COUNT);
     Expression expressions[OPERATION_COUNT];

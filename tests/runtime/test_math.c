@@ -137,6 +137,10 @@ static double error_of(Type type, Real result, Real exact, Real least) {
     return ldexpl(fabsl(result - exact), (is_single ? FLT_MANT_DIG : DBL_MANT_DIG) - 1 - exponent);
 }
 
+static uint64_t bits_in(Type type, double value) {
+    return type == TYPE_float ? bits_of_float(value) : bits_of_double(value);
+}
+
 // Half of the random operands are spread evenly over ranges in which functions change their method.
 static void make_arguments(Type type, GRand *random, uint64_t index, uint64_t *triple) {
     static const double ranges[] = {1, 4, 12, 32, 50, 110, 200, 800, 1100};
@@ -145,7 +149,14 @@ static void make_arguments(Type type, GRand *random, uint64_t index, uint64_t *t
         double range = ranges[g_rand_int_range(random, 0, G_N_ELEMENTS(ranges))];
         double value = g_rand_double_range(random, -range, range);
         value = g_rand_int(random) % 8 ? value : rint(2 * value) / 2;
-        triple[i] = type == TYPE_float ? bits_of_float(value) : bits_of_double(value);
+        triple[i] = bits_in(type, value);
+    }
+    // Powers are hardest where the base is near 1 and the result is extreme.
+    if (index >= EDGE_COUNT * EDGE_COUNT && index % 8 == 0) {
+        double base = 1 + ldexp(g_rand_double_range(random, -0.3, 0.5), -(int)(index / 8 % 16));
+        double power = g_rand_double_range(random, -128, 128) / log2(base);
+        triple[0] = bits_in(type, base);
+        triple[1] = bits_in(type, power);
     }
     int32_t any = g_rand_int(random);
     triple[2] = (uint32_t)(any >> (int[]){29, 29, 26, 23, 20, 0}[g_rand_int_range(random, 0, 6)]);

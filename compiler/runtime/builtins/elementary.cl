@@ -1,5 +1,6 @@
-// Single-precision exponentials, logarithms and circular functions, in fixed point. One step of a
-// polynomial takes eight operations so, and ten times that in soft float. Qn has n fraction bits.
+// Single-precision exponentials, logarithms, powers and circular functions, in fixed point. A step
+// of a polynomial takes eight operations here, and ten times that in soft float. Qn has n fraction
+// bits.
 #define WIDTH 32
 #include "compiler/runtime/builtins/vectors.h"
 #include "compiler/runtime/helpers/format.h"
@@ -12,13 +13,12 @@ INLINE uint scaled(uint a, uint b) {
     return op_mpyhhu(a, b) + (op_mpylhu(a, b) >> 16) + (op_mpylhu(b, a) >> 16);
 }
 
-// 2 to the power of a times `factor`, which is Q31 and counts `doublings` times double.
-static CALLED PURE uint power(uint a, uint factor, uint doublings) {
-    int exponent = exponent_of(a) + doublings;
+// 2 to the power of a product of two significands, whose biased exponent is given.
+static CALLED PURE uint two_to_the(uint a, uint b, int exponent, bool is_negative) {
     if (exponent >= BIAS + 9)
-        return is_nan(a) ? NOT_A_NUMBER : a & SIGN ? 0 : INFINITE;
-    ulong size = (ulong)significand_of(a) * factor >> op_minu(BIAS + 30 - exponent, 63);
-    long q32 = a & SIGN ? -size : size;
+        return is_negative ? 0 : INFINITE;
+    ulong size = (ulong)a * b >> op_minu(BIAS + 30 - exponent, 63);
+    long q32 = is_negative ? -size : size;
 
     // (2^f - 1) / f on [0, 1], interpolated at Chebyshev's points, like the polynomials below.
     uint f = q32, sum = Q31(0.0002081792);
@@ -28,6 +28,12 @@ static CALLED PURE uint power(uint a, uint factor, uint doublings) {
     sum = Q31(0.2402272042) + scaled(f, sum);
     sum = Q31(0.6931471709) + scaled(f, sum);
     return pack(BIAS + (q32 >> 32), SIGN + scaled(f, sum));
+}
+
+// The base's binary logarithm is `factor`, in Q31, doubled `doublings` times.
+INLINE uint power(uint a, uint factor, uint doublings) {
+    uint result = two_to_the(significand_of(a), factor, exponent_of(a) + doublings, a & SIGN);
+    return is_nan(a) ? NOT_A_NUMBER : result;
 }
 
 BUILTIN float exp2(float a) {
@@ -42,27 +48,32 @@ BUILTIN float exp10(float a) {
     return as_float(power(as_uint(a), Q31(M_LN10 / M_LN2 / 2), 1));
 }
 
-// The logarithm to the base whose logarithms of e and 2 are given, in Q31 and Q55.
-static CALLED PURE uint logarithm(uint a, uint of_e, long of_two) {
-    if (a - 1 >= INFINITE - 1)
-        return a == INFINITE ? a : magnitude(a) == 0 ? SIGN | INFINITE : NOT_A_NUMBER;
+// A positive number's logarithm in Q55, to the base whose logarithms of e and 2 are given.
+static CALLED PURE long fixed_logarithm(uint a, uint of_e, long of_two) {
     // a is (1 + u) times a power of two, with u from -0.3 to 0.42 in Q31.
     Unpacked x = unpack(a);
     bool halves = x.significand > Q31(M_SQRT2);
     int u = (x.significand >> halves) - SIGN;
 
     // ln(1 + u) / u, in terms of u + 0.3.
-    uint v = 2 * (u + Q31(0.3)), sum = Q31(0.0756573896);
-    sum = Q31(0.3337905178) - scaled(v, sum);
-    sum = Q31(0.6889088767) - scaled(v, sum);
-    sum = Q31(0.9189525109) - scaled(v, sum);
-    sum = Q31(0.9455807785) - scaled(v, sum);
-    sum = Q31(0.8627263841) - scaled(v, sum);
-    sum = Q31(0.7759850387) - scaled(v, sum);
-    sum = Q31(0.7384390970) - scaled(v, sum);
-    sum = Q31(0.7988479382) - scaled(v, sum);
-    sum = Q31(1.1889164730) - scaled(v, sum);
-    long q55 = (x.exponent - BIAS + halves) * of_two + (long)(u >> 6) * (int)scaled(sum, of_e);
+    uint v = 2 * (u + Q31(0.3)), sum = Q31(0.0657400784);
+    sum = Q31(0.3134488428) - scaled(v, sum);
+    sum = Q31(0.6995282410) - scaled(v, sum);
+    sum = Q31(1.0004965187) - scaled(v, sum);
+    sum = Q31(1.0794314795) - scaled(v, sum);
+    sum = Q31(0.9967413274) - scaled(v, sum);
+    sum = Q31(0.8726492218) - scaled(v, sum);
+    sum = Q31(0.7770874621) - scaled(v, sum);
+    sum = Q31(0.7385007135) - scaled(v, sum);
+    sum = Q31(0.7988492227) - scaled(v, sum);
+    sum = Q31(1.1889164758) - scaled(v, sum);
+    return (x.exponent - BIAS + halves) * of_two + (long)(u >> 6) * (int)scaled(sum, of_e);
+}
+
+INLINE uint logarithm(uint a, uint of_e, long of_two) {
+    if (RARELY(a - 1 >= INFINITE - 1))
+        return a == INFINITE ? a : magnitude(a) == 0 ? SIGN | INFINITE : NOT_A_NUMBER;
+    long q55 = fixed_logarithm(a, of_e, of_two);
     return q55 ? as_uint((float)q55) - 55 * IMPLICIT : 0;
 }
 
@@ -76,6 +87,47 @@ BUILTIN float log(float a) {
 
 BUILTIN float log10(float a) {
     return as_float(logarithm(as_uint(a), Q31(M_LOG10E), Q55(M_LN2 / M_LN10)));
+}
+
+// A magnitude to the power of a number that is not zero. Neither is a NaN.
+static CALLED PURE uint raise(uint size, int exponent, uint significand, bool is_negative) {
+    is_negative ^= size < ONE;
+    if (size == ONE || is_special(size))
+        return size == ONE ? ONE : is_negative ? 0 : INFINITE;
+    ulong q55 = abs(fixed_logarithm(size, Q31(M_LOG2E), Q55(1)));
+    uint zeros = leading_zeros64(q55);
+    return two_to_the(significand, q55 << zeros >> 32, exponent + 8 - zeros, is_negative);
+}
+
+BUILTIN float pow(float base, float exponent) {
+    uint a = as_uint(base), b = as_uint(exponent);
+    if (a == ONE || magnitude(b) == 0)
+        return 1;
+    Unpacked y = {exponent_of(b), significand_of(b)};
+    // The units' bit of y, on top, and the fraction below it.
+    uint units = y.exponent < BIAS        ? 1
+                 : y.exponent < BIAS + 32 ? y.significand << (y.exponent - BIAS)
+                                          : 0;
+    if (is_nan(a) || is_nan(b) || ((a & SIGN) && !is_special(a) && magnitude(units)))
+        return as_float(NOT_A_NUMBER);
+    return as_float((units == SIGN ? a & SIGN : 0) |
+                    raise(magnitude(a), y.exponent, y.significand, b & SIGN));
+}
+
+BUILTIN float powr(float base, float exponent) {
+    uint a = as_uint(base), b = as_uint(exponent);
+    bool is_undefined = a > SIGN || is_nan(a) || (is_special(a) && magnitude(b) == 0) ||
+                        (a == ONE && exponent_of(b) == TOP_EXPONENT);
+    return is_undefined ? as_float(NOT_A_NUMBER) : pow(fabs(base), exponent);
+}
+
+BUILTIN float pown(float base, int n) {
+    uint a = as_uint(base);
+    if (n == 0 || is_nan(a))
+        return as_float(n == 0 ? ONE : NOT_A_NUMBER);
+    Normal size = normalize32(abs(n));
+    return as_float((n & 1 ? a & SIGN : 0) |
+                    raise(magnitude(a), BIAS + 31 - size.shift, size.bits, n < 0));
 }
 
 static __constant uint two_over_pi[] = {0,          0,          0xa2f9836e, 0x4e441529, 0xfc2757d1,
@@ -144,3 +196,6 @@ UNARY_VECTORS(log10, float)
 UNARY_VECTORS(sin, float)
 UNARY_VECTORS(cos, float)
 UNARY_VECTORS(tan, float)
+BINARY_VECTORS(pow, float, float)
+BINARY_VECTORS(powr, float, float)
+BINARY_VECTORS(pown, float, int)

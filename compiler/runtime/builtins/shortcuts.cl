@@ -17,12 +17,14 @@ NATIVE(log10)
 NATIVE(sin)
 NATIVE(tan)
 
-#define NATIVE_POWR(N, ...)                                                                        \
-    BUILTIN float##N native_powr(float##N a, float##N b) {                                         \
-        return exp2(b * log2(a));                                                                  \
+#define POWR(N, name)                                                                              \
+    BUILTIN float##N name(float##N a, float##N b) {                                                \
+        return powr(a, b);                                                                         \
     }
-NATIVE_POWR(, )
-EACH_WIDTH(NATIVE_POWR, )
+POWR(, native_powr)
+POWR(, half_powr)
+EACH_WIDTH(POWR, native_powr)
+EACH_WIDTH(POWR, half_powr)
 
 #define SMOOTHSTEP(N, ...)                                                                         \
     BUILTIN double##N smoothstep(double low, double high, double##N a) {                           \
