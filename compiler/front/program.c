@@ -49,14 +49,14 @@ static Le1Program *program_new(GBytes *bitcode, Le1ProgramKind kind, GError **er
     return g_steal_pointer(&program);
 }
 
-GBytes *front_linked_bitcode(const Le1Program *shared, GError **error) {
-    Le1Program *program = (Le1Program *)shared;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&program->lock);
+GBytes *front_linked_bitcode(const Le1Program *program, GError **error) {
+    Le1Program *cache = (Le1Program *)program;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
     if (!program->linked) {
         g_autoptr(Llvm) llvm = llvm_new();
         LLVMModuleRef module = llvm_read(llvm, program->bitcode, error);
         if (module && front_link_builtins(llvm, module, error))
-            program->linked = llvm_write(module);
+            cache->linked = llvm_write(module);
     }
     return program->linked;
 }

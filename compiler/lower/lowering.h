@@ -79,7 +79,7 @@ Words lower_intrinsic(Lowering *lowering, LLVMValueRef call);
 bool is_intrinsic(const char *name, const char *stem);
 
 // integers.c
-Scalar int_constant(Lowering *lowering, uint32_t bits, uint64_t number);
+Scalar int_constant(Lowering *lowering, uint32_t bits, uint64_t value);
 Scalar int_of_word(Lowering *lowering, uint32_t bits, IrValue *word);
 Scalar int_resize(Lowering *lowering, Scalar a, uint32_t bits, bool is_signed);
 Scalar int_bitwise(Lowering *lowering, IrOp op, Scalar a, Scalar b);
@@ -99,7 +99,7 @@ Scalar int_absolute(Lowering *lowering, Scalar a);
 // floats.c. Both give no words for what is not theirs.
 Scalar float_operation(Lowering *lowering, LLVMValueRef operation, LLVMOpcode opcode,
                        uint32_t lane);
-Scalar float_intrinsic(Lowering *lowering, LLVMValueRef call, const char *name, uint32_t lane);
+Scalar float_intrinsic(Lowering *lowering, LLVMValueRef intrinsic, const char *name, uint32_t lane);
 
 // memory.c
 Words lower_load(Lowering *lowering, LLVMValueRef load);

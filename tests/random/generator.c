@@ -1,14 +1,9 @@
-// A grammar of templates. In a template, `@` is the seed and `$` starts a code: see expand_code.
-//
-// What keeps a kernel well defined: expressions have no effects; arithmetic that could overflow is
-// unsigned; a divisor has one bit set and one clear; indices are reduced; memory that a group
-// shares is written only between two barriers, one element by each work-item; and barriers and
-// assignments to uniform variables stand only where every branch around them has a uniform
-// condition.
+// Expands the grammar's templates, and puts a kernel around the statements.
 #include "tests/random/generator.h"
 
+#include "tests/random/grammar.h"
+
 #include <stdbool.h>
-#include <string.h>
 
 typedef struct {
     unsigned size; // log2 of its bytes
@@ -22,26 +17,6 @@ typedef struct {
     Type type;
     bool is_uniform;
 } Variable;
-
-// What the code in hand may do. A rule applies where all that it needs is allowed.
-enum {
-    KERNEL = 1 << 0,   // it has the kernel's parameters
-    VARYING = 1 << 1,  // an expression may differ between work-items
-    TOGETHER = 1 << 2, // the whole group runs this statement
-    SHARES = 1 << 3,   // the kernel has barriers and shared memory
-    HIDES = 1 << 4,    // uniform values may look varying
-    LEAVES = 1 << 5,   // break and continue are allowed
-    RETURNS = 1 << 6,
-    NESTS = 1 << 7,
-    CALLS = 1 << 8,
-    FLOATS = 1 << 9,
-    LOCKS = 1 << 10, // global atomics
-    SCALAR = 1 << 11,
-    VECTOR = 1 << 12,
-    NARROW = 1 << 13,          // the type is promoted to int
-    SINGLE = 1 << 14,          // the kernel has no barriers
-    LEAVES_TOGETHER = 1 << 15, // break and continue are allowed to the whole group
-};
 
 enum { MOST_VARIABLES = 48, DEEPEST_STATEMENT = 3, FUNCTIONS = 2 };
 
@@ -57,148 +32,8 @@ typedef struct {
     unsigned variable_count;
     Type tile, array, function_types[FUNCTIONS];
     bool has_vectors;
+    bool is_small; // so that the compiler has room to interleave many work-items
 } Generator;
-
-typedef struct {
-    unsigned weight, needs;
-    const char *text;
-} Rule;
-
-// clang-format off
-static const Rule leaves[] = {
-    {24, 0, "$v"},
-    {5, 0, "$k"},
-    {1, SCALAR, "($T)steps[$v & 7]"},
-    {1, SCALAR | KERNEL, "($T)a"},
-    {1, SCALAR | KERNEL, "($T)b"},
-    {1, SCALAR | KERNEL, "($T)c"},
-    {1, SCALAR | KERNEL, "($T)record.h[$3]"},
-    {1, SCALAR | KERNEL, "($T)record.l"},
-    {1, SCALAR | KERNEL, "($T)get_group_id($4)"},
-    {1, SCALAR | KERNEL, "($T)(get_num_groups($3) + get_global_offset($3) + get_work_dim())"},
-    {4, SCALAR | KERNEL | HIDES, "($T)($v ^ hidden)"},
-    {3, SCALAR | KERNEL | VARYING, "($T)lid"},
-    {2, SCALAR | VARYING | KERNEL, "($T)get_global_id($3)"},
-    {1, SCALAR | VARYING | KERNEL, "($T)get_local_id($4)"},
-    {1, SCALAR | VARYING | KERNEL | SHARES, "($T)own[lid]"},
-    {1, SCALAR | VARYING, "($T)mixed.c"},
-    {1, SCALAR | VARYING, "($T)mixed.l"},
-    {1, SCALAR | VARYING, "($T)mixed.v.z"},
-    {2, SCALAR | VARYING, "($T)i$3"},
-    {2, SCALAR, "($T)j$3"},
-};
-
-static const Rule expressions[] = {
-    {12, SCALAR, "($T)(($W)$e $+ ($W)$e)"},
-    {12, VECTOR, "as_$T(as_$U($e) $+ as_$U($e))"},
-    {3, SCALAR | NARROW, "($T)($e - $e)"},
-    {2, SCALAR, "($T)((short)$a * (char)$a + (int)($u & 0xffff))"},
-    {6, 0, "($T)($e $& $e)"},
-    {1, 0, "($T)(~$e)"},
-    {2, SCALAR, "($T)(($W)$e << $e)"},
-    {2, VECTOR, "as_$T(as_$U($e) << as_$U($e))"},
-    {2, 0, "($T)($e >> $e)"},
-    {2, SCALAR, "($T)(($W)$e << $b)"},
-    {3, 0, "($T)($e >> ($T)$b)"},
-    {2, 0, "($T)($e $/ ($T)(($e | ($T)2) & ($T)(~4)))"},
-    {1, 0, "($T)($e $/ ($T)(($e & ($T)62) | ($T)1))"},
-    {2, 0, "($T)($e $/ ($T)$d)"},
-    {1, SCALAR, "($T)($e $/ ($T)(($z | 1) & ~2))"},
-    {4, SCALAR, "($T)$a"},
-    {3, SCALAR, "($T)($c ? $e : $e)"},
-    {2, SCALAR, "($T)$c"},
-    {2, 0, "min($e, $e)"},
-    {2, 0, "max($e, $e)"},
-    {1, 0, "as_$T(abs(($T)($e | ($T)1)))"},
-    {3, 0, "$f($e, $e)"},
-    {1, 0, "clz($e)"},
-    {1, 0, "popcount($e)"},
-    {1, 0, "bitselect($e, $e, $e)"},
-    {1, 0, "convert_$T_sat($o)"},
-    {2, SCALAR, "($T)$x"},
-    {3, VECTOR, "convert_$T($o)"},
-    {2, VECTOR, "($T)($l)"},
-    {2, VECTOR, "as_$T($e $< $e)"},
-    {2, VECTOR, "select($e, $e, $e $< $e)"},
-    {1, VECTOR, "$e.s$w"},
-    {2, KERNEL | VECTOR, "vload$L(0, (global const $t *)in + ($u & 15))"},
-    {3, KERNEL | SCALAR, "((global const $T *)in)[$u & 31]"},
-    {1, KERNEL | SCALAR, "((constant $T *)table)[$u % 29]"},
-    {1, SCALAR, "($T)word[$u & 7]"},
-    {1, SCALAR | KERNEL, "($T)record.i[$u & 3]"},
-    {2, SCALAR | KERNEL | VARYING, "((global $T *)mine)[$u & 7]"},
-    {3, SCALAR | KERNEL | SHARES, "($T)tile[$u % $N]"},
-    {1, SCALAR | KERNEL | SHARES, "($T)board[$u % $N]"},
-    {2, SCALAR | VARYING, "($T)array[$u % 5]"},
-    {1, SCALAR | VARYING, "($T)mixed.h[$u % 3]"},
-    {2, SCALAR | VARYING | CALLS, "($T)$C"},
-    {2, SCALAR | FLOATS, "($T)as_uint((float)$a $+ (float)$a / (float)($u | 1))"},
-    {1, SCALAR | FLOATS, "($T)as_ulong((double)$a $+ (double)(float)$a)"},
-    {1, SCALAR | FLOATS, "($T)(int)(sqrt((float)(ushort)$a) * (float)(short)$a)"},
-    {1, SCALAR | FLOATS, "($T)((float)$a $< (float)$a * 0.5f)"},
-};
-
-static const Rule conditions[] = {
-    {8, 0, "($e $< $e)"},
-    {3, 0, "(($u & 3) $< 1)"},
-    {3, 0, "(($u & 1) != 0)"},
-    {2, NESTS, "($c && $c)"},
-    {2, NESTS, "($c || $c)"},
-    {4, KERNEL | VARYING, "(lid $< $z % ($N + 2))"},
-    {2, KERNEL | VARYING, "((int)get_local_id($3) $< (int)($z & 15) - 3)"},
-    {2, KERNEL | VARYING, "(get_local_id(0) $< $z)"},
-    {2, KERNEL | VARYING, "(get_global_id($3) $< ($z & 31))"},
-    {2, KERNEL | VARYING, "(get_local_id($3) $< $4)"},
-};
-
-// `$(` starts code that work-items may run apart, and `$[` a loop's body; `$)` ends either.
-static const Rule statements[] = {
-    {30, 0, "$=;"},
-    {8, TOGETHER, "$~;"},
-    {3, 0, "array[$u % 5] = $a;"},
-    {1, 0, "mixed.h[$u % 3] = $a; mixed.c = $a;"},
-    {1, 0, "mixed.l = $a; mixed.v.yz = (uchar2)((uchar)$a, (uchar)$a);"},
-    {1, KERNEL, "{ Record old = mixed; mixed = record; mixed.u = old.u + old.i[$u & 3]; }"},
-    {1, CALLS, "mixed = change@(mixed, array + $3, $u);"},
-    {4, KERNEL, "((global $T *)mine)[$u & 7] = $e;"},
-    {2, KERNEL, "if ($c) mine[$4] = $u; else mine[$4] = $u;"},
-    {1, KERNEL, "vstore3(($T3)($e, $e, $e), 0, (global $T *)mine + ($u & 3));"},
-    {1, KERNEL | SHARES, "own[lid] += $u;"},
-    {1, KERNEL | SHARES, "atomic_add(&counters[0], $u);"},
-    {1, KERNEL | SHARES, "atomic_max(&counters[1], $u);"},
-    {1, KERNEL | SHARES, "atomic_add(&counters[0], atomic_inc(&counters[2]));"},
-    {2, KERNEL | LOCKS, "atomic_xor(&totals[$u & 3], $u);"},
-    {5, NESTS, "if ($c) $($B$)"},
-    {4, NESTS, "if ($c) $($B else $B$)"},
-    {3, NESTS | TOGETHER, "if ($y) $B"},
-    {2, NESTS | TOGETHER, "if ($y) $B else $B"},
-    {2, NESTS, "for (i$i = 0; i$i < ($u & 3); i$i++) $($[$B$)$)"},
-    {1, NESTS, "for (i$i = 0; i$i < 2 + $3; i$i++) $($[$B$)$)"},
-    {1, NESTS, "i$i = $u & 3; do $($[$B$)$) while (i$i-- > 0);"},
-    {3, NESTS | TOGETHER, "for (j$i = 0; j$i < ($z & 3); j$i++) $[$B$)"},
-    {1, NESTS | TOGETHER, "for (j$i = 4; j$i > 0; j$i >>= 1) $[$B$)"},
-    {1, NESTS, "switch ($u % 6) $({ case 0: $B case 1: $B break; case 4: $B break; default: $B }$)"},
-    // Two ways into one loop.
-    {1, NESTS, "i$i = 0; if ($c) goto in$G; for (; i$i < 2; i$i++) $($[{ $=; in$g: $B }$)$)"},
-    {3, LEAVES, "if ($c) break;"},
-    {2, LEAVES, "if ($c) continue;"},
-    {3, LEAVES_TOGETHER, "if ($y) break;"},
-    {2, LEAVES_TOGETHER, "if ($y) continue;"},
-    {1, RETURNS | SINGLE, "if ($c && $c) { mine[0] = $u; FINISH; }"},
-    {1, RETURNS | TOGETHER, "if ($y && $y) { mine[0] = $u; FINISH; }"},
-    {3, TOGETHER | SHARES, "SYNC;"},
-    {4, TOGETHER | SHARES, "t = $a; SYNC; tile[(lid + $4) % $N] = t; SYNC;"},
-    {2, TOGETHER | SHARES, "t = $a; if ($c) t = 0; SYNC; if (t) board[$N - 1 - lid] = t; SYNC;"},
-    {2, TOGETHER | SHARES, "t = $a; SYNC; if (lid == $4 % $N) tile[0] = t; SYNC;"},
-    {2, TOGETHER | SHARES, "PASS(pass@, t, $u, $z & 3); array[$4] = t;"},
-    {2, TOGETHER | SHARES,
-     "SYNC; for (s = $P / 2; s > 0; s >>= 1) {"
-     " if (lid < s && lid + s < $N) tile[lid] = (ulong)tile[lid] + tile[lid + s]; SYNC; }"},
-    {1, TOGETHER | SHARES,
-     "for (s = 1; s < $N; s *= 2) {"
-     " t = lid >= s ? tile[lid - s] : 0; SYNC; tile[lid] ^= t; SYNC; }"},
-};
-// clang-format on
 
 static void expand(Generator *generator, Type type, const char *text);
 
@@ -227,7 +62,7 @@ static void put_type(Generator *generator, Type type) {
 
 static Type random_type(const Generator *generator, unsigned lanes) {
     static const unsigned sizes[] = {0, 1, 2, 2, 2, 2, 3};
-    unsigned size = sizes[below(generator, G_N_ELEMENTS(sizes))];
+    unsigned size = sizes[below(generator, G_N_ELEMENTS(sizes) - generator->is_small)];
     return (Type){size, one_in(generator, 2), lanes};
 }
 
@@ -236,12 +71,12 @@ static unsigned random_lanes(const Generator *generator) {
     return lanes[below(generator, G_N_ELEMENTS(lanes))];
 }
 
-static void apply(Generator *generator, Type type, const Rule *rules, size_t count) {
+static void apply(Generator *generator, Type type, const Rule *rules) {
     unsigned allowed = generator->allowed | (type.lanes > 1 ? VECTOR : SCALAR);
     if (type.size < 2)
         allowed |= NARROW;
     const Rule *chosen = NULL;
-    for (unsigned i = 0, total = 0; i < count; i++) {
+    for (unsigned i = 0, total = 0; rules[i].weight; i++) {
         if (rules[i].needs & ~allowed)
             continue;
         total += rules[i].weight;
@@ -254,10 +89,10 @@ static void apply(Generator *generator, Type type, const Rule *rules, size_t cou
 static void put_expression(Generator *generator, Type type) {
     PUT("(");
     if (generator->depth == 0 || one_in(generator, 4)) {
-        apply(generator, type, leaves, G_N_ELEMENTS(leaves));
+        apply(generator, type, grammar_leaves);
     } else {
         generator->depth--;
-        apply(generator, type, expressions, G_N_ELEMENTS(expressions));
+        apply(generator, type, grammar_expressions);
         generator->depth++;
     }
     PUT(")");
@@ -267,7 +102,7 @@ static void put_condition(Generator *generator) {
     unsigned allowed = generator->allowed, depth = generator->depth;
     generator->allowed = depth ? allowed | NESTS : allowed & ~NESTS;
     generator->depth = depth ? depth - 1 : 0;
-    apply(generator, random_type(generator, 1), conditions, G_N_ELEMENTS(conditions));
+    apply(generator, random_type(generator, 1), grammar_conditions);
     generator->allowed = allowed;
     generator->depth = depth;
 }
@@ -312,14 +147,20 @@ static void put_variable(Generator *generator, Type type) {
     PUT(")");
 }
 
-static void put_assignment(Generator *generator, bool uniform) {
+// Appends a variable, or a lane of one, and returns its type.
+static Type put_target(Generator *generator, bool uniform, bool scalar) {
     unsigned index = pick_variable(generator, uniform, !uniform);
     Type type = generator->variables[index].type;
     PUT("v%u", index);
-    if (type.lanes > 1 && one_in(generator, 4)) {
+    if (type.lanes > 1 && scalar) {
         PUT(".s%u", below(generator, type.lanes));
         type.lanes = 1;
     }
+    return type;
+}
+
+static void put_assignment(Generator *generator, bool uniform) {
+    Type type = put_target(generator, uniform, one_in(generator, 4));
     const char *text = one_in(generator, 2) ? " = $e" : " ^= $e";
     (uniform ? expand_uniform : expand)(generator, type, text);
 }
@@ -334,7 +175,7 @@ static void put_statement(Generator *generator) {
         generator->allowed &= ~NESTS;
     generator->depth = 1 + one_in(generator, 2) + one_in(generator, 8);
     PUT("\n%*s", 2 * (int)generator->nesting + 2, "");
-    apply(generator, random_type(generator, 1), statements, G_N_ELEMENTS(statements));
+    apply(generator, random_type(generator, 1), grammar_statements);
     generator->allowed = allowed;
 }
 
@@ -356,6 +197,12 @@ static void expand_statement_code(Generator *generator, char code) {
     case '[':
         generator->allowed &= ~(LEAVES | LEAVES_TOGETHER);
         generator->allowed |= generator->allowed & TOGETHER ? LEAVES_TOGETHER : LEAVES;
+        break;
+    case '!':
+        generator->allowed |= ALONE;
+        break;
+    case '^': // a scalar to assign to
+        put_target(generator, false, true);
         break;
     case 'B':
         put_block(generator);
@@ -519,8 +366,12 @@ static void put_statements(Generator *generator, unsigned count) {
 
 // Leaves in `sum` a digest of all the variables.
 static void put_digest(Generator *generator) {
-    PUT("\n  ulong sum = mixed.c + (ulong)mixed.l + mixed.h[0] + mixed.h[1] + mixed.h[2] + mixed.u"
-        " + as_uint(mixed.v);\n  for (int i = 0; i < 5; i++) sum = sum * 3 + array[i];");
+    if (generator->is_small)
+        PUT("\n  uint sum = array[1] ^ mixed.u;");
+    else
+        PUT("\n  ulong sum = mixed.c + (ulong)mixed.l + mixed.h[0] + mixed.h[1] + mixed.h[2] +"
+            " mixed.u + as_uint(mixed.v);\n  for (int i = 0; i < 5; i++) sum = sum * 3 + "
+            "array[i];");
     for (unsigned i = 0; i < generator->variable_count; i++) {
         unsigned lanes = generator->variables[i].type.lanes;
         PUT("\n ");
@@ -547,7 +398,7 @@ static void put_functions(Generator *generator, unsigned features) {
 }
 
 static void put_range(Generator *generator) {
-    static const uint32_t sizes[3][10] = {{1, 2, 3, 4, 7, 8, 13, 16, 32, 64},
+    static const uint32_t sizes[3][10] = {{1, 2, 3, 7, 8, 13, 16, 37, 64, 100},
                                           {1, 2, 2, 3, 4, 4, 5, 8, 8, 16},
                                           {1, 1, 2, 2, 2, 3, 3, 4, 4, 5}};
     uint32_t dimensions = 1 + one_in(generator, 2) * (1 + one_in(generator, 3));
@@ -579,18 +430,19 @@ static void put_kernel(Generator *generator, unsigned features) {
         INPUT_WORDS, OWN_WORDS);
     unsigned count =
         one_in(generator, 6) ? 20 + below(generator, MOST_VARIABLES - 20) : 3 + below(generator, 6);
-    declare_variables(generator, count, "in[(GROUP + %u) & 63]", "in[(lid + %u) & 63]");
+    declare_variables(generator, generator->is_small ? 3 : count, "in[(GROUP + %u) & 63]",
+                      "in[(lid + %u) & 63]");
     PUT("\n  BEGIN");
     if (features & SHARES)
         PUT("\n  tile[lid] = in[lid & 63]; own[lid] = lid;\n"
             "  if (lid == 0) counters[0] = counters[1] = counters[2] = 0;\n  SYNC;");
-    put_statements(generator, 3 + below(generator, 20));
+    put_statements(generator, 3 + below(generator, generator->is_small ? 5 : 20));
     PUT(features & SHARES ? "\n  SYNC;" : ";");
     put_digest(generator);
     if (features & SHARES)
         PUT("\n  sum += (ulong)tile[lid] + own[lid] + counters[lid %% 3];");
-    PUT("\n  mine[%d] ^= sum; mine[%d] ^= sum >> 32;\n  END(", OWN_WORDS - 2, OWN_WORDS - 1);
-    for (unsigned i = 0; i < count; i++)
+    PUT("\n  mine[%d] ^= sum; mine[%d] = (ulong)sum >> 32;\n  END(", OWN_WORDS - 2, OWN_WORDS - 1);
+    for (unsigned i = 0; i < generator->variable_count; i++)
         PUT("KEEP(v%u) ", i);
     PUT(")\n}\n");
 }
@@ -599,7 +451,8 @@ void generate_kernel(GString *text, uint32_t seed) {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     Generator generator = {.text = text, .random = random, .seed = seed, .local = {1, 1, 1}};
     put_range(&generator);
-    generator.has_vectors = one_in(&generator, 2);
+    generator.is_small = one_in(&generator, 2);
+    generator.has_vectors = one_in(&generator, generator.is_small ? 6 : 2);
     generator.tile = random_type(&generator, 1);
     generator.array = random_type(&generator, 1);
     unsigned features = one_in(&generator, 3) ? SINGLE : SHARES;

@@ -1,0 +1,38 @@
+// A grammar of templates. In a template, `@` is the seed and `$` starts a code: see generator.c.
+//
+// What keeps a kernel well defined: expressions have no effects; arithmetic that could overflow is
+// unsigned; a divisor has one bit set and one clear; indices are reduced; memory that a group
+// shares is written only between two barriers, one element by each work-item; and barriers and
+// assignments to uniform variables stand only where every branch around them has a uniform
+// condition.
+#pragma once
+
+// What the code in hand may do. A rule applies where all that it needs is allowed.
+enum {
+    KERNEL = 1 << 0,   // it has the kernel's parameters
+    VARYING = 1 << 1,  // an expression may differ between work-items
+    TOGETHER = 1 << 2, // the whole group runs this statement
+    SHARES = 1 << 3,   // the kernel has barriers and shared memory
+    HIDES = 1 << 4,    // uniform values may look varying
+    LEAVES = 1 << 5,   // break and continue are allowed
+    RETURNS = 1 << 6,
+    NESTS = 1 << 7,
+    CALLS = 1 << 8,
+    FLOATS = 1 << 9,
+    LOCKS = 1 << 10, // global atomics
+    SCALAR = 1 << 11,
+    VECTOR = 1 << 12,
+    NARROW = 1 << 13,          // the type is promoted to int
+    SINGLE = 1 << 14,          // the kernel has no barriers
+    LEAVES_TOGETHER = 1 << 15, // break and continue are allowed to the whole group
+    ALONE = 1 << 16,           // the other work-items keep away from the group's memory
+};
+
+typedef struct {
+    unsigned weight, needs;
+    const char *text;
+} Rule;
+
+// Each list ends with a rule of no weight.
+extern const Rule grammar_leaves[], grammar_expressions[], grammar_conditions[],
+    grammar_statements[];
