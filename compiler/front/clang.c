@@ -85,8 +85,8 @@ static bool add_arguments(Run *run, const Le1SourceCode *source, GError **error)
         return false;
 
     // Clang would take a semicolon for the end of the name.
-    g_autofree char *name =
-        g_strdelimit(g_strdup(source->name ? source->name : "kernel.cl"), ";", '_');
+    g_autofree char *name = g_strdelimit(
+        g_strdup(source->name && *source->name ? source->name : "kernel.cl"), ";", '_');
     g_ptr_array_add(run->arguments, g_strconcat(FOLDER, name, NULL));
     for (uint32_t i = 0; i < source->header_count; i++) {
         const Le1Header *header = &source->headers[i];

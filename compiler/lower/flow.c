@@ -147,8 +147,7 @@ static void lower_node(const Flow *flow, Node *node) {
          instruction = LLVMGetNextInstruction(instruction)) {
         lowering->at.place = lower_place(lowering, instruction);
         LLVMTypeRef type = LLVMTypeOf(instruction);
-        LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
-        if (opcode == LLVMPHI) {
+        if (LLVMIsAPHINode(instruction)) {
             Words phis =
                 new_phis(lowering, node->first, lower_word_count(type), lowering->at.place);
             if (type == LLVMInt1TypeInContext(lowering->llvm->context))
@@ -158,7 +157,7 @@ static void lower_node(const Flow *flow, Node *node) {
             lower_terminator(flow, node, instruction);
         } else {
             g_hash_table_insert(lowering->values, instruction,
-                                lower_operation(lowering, instruction, opcode));
+                                lower_operation(lowering, instruction));
         }
     }
     node->last = lowering->at.block;

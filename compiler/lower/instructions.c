@@ -129,8 +129,13 @@ static Scalar shuffle_lane(Lowering *lowering, LLVMValueRef shuffle, uint32_t la
     return lower_lane(lowering, shuffle, chosen / lanes, chosen % lanes);
 }
 
-static Scalar operation_lane(Lowering *lowering, LLVMValueRef operation, LLVMOpcode opcode,
-                             uint32_t lane) {
+static LLVMOpcode opcode_of(LLVMValueRef operation) {
+    return LLVMIsAConstantExpr(operation) ? LLVMGetConstOpcode(operation)
+                                          : LLVMGetInstructionOpcode(operation);
+}
+
+static Scalar operation_lane(Lowering *lowering, LLVMValueRef operation, uint32_t lane) {
+    LLVMOpcode opcode = opcode_of(operation);
     switch (opcode) {
     case LLVMAdd:
     case LLVMSub:
@@ -267,9 +272,8 @@ static Words lower_call(Lowering *lowering, LLVMValueRef call) {
     return results;
 }
 
-Words lower_operation(Lowering *lowering, LLVMValueRef operation, LLVMOpcode opcode) {
-    LLVMTypeRef type = LLVMTypeOf(operation);
-    switch (opcode) {
+Words lower_operation(Lowering *lowering, LLVMValueRef operation) {
+    switch (opcode_of(operation)) {
     case LLVMAlloca:
         return int_of_word(lowering, 32, lower_variable(lowering, operation)).words;
     case LLVMLoad:
@@ -291,15 +295,6 @@ Words lower_operation(Lowering *lowering, LLVMValueRef operation, LLVMOpcode opc
     case LLVMInsertValue:
         return insert_member(lowering, operation);
     default:
-        break;
+        return lower_by_lanes(lowering, operation, operation_lane);
     }
-    Words result = words_zero(lowering, lower_word_count(type));
-    uint32_t lane_words = words_for(type_lane_bits(type));
-    for (uint32_t lane = 0; lane < type_lanes(type); lane++) {
-        Scalar value = operation_lane(lowering, operation, opcode, lane);
-        if (!value.words)
-            return lower_unsupported(lowering, operation);
-        memcpy(result + lane * lane_words, value.words, lane_words * sizeof *result);
-    }
-    return result;
 }

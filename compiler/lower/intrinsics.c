@@ -146,8 +146,12 @@ static Scalar binary_lane(Lowering *lowering, LLVMValueRef call, const char *nam
     return float_intrinsic(lowering, call, name, lane);
 }
 
-static Scalar intrinsic_lane(Lowering *lowering, LLVMValueRef call, const char *name,
-                             uint32_t lane) {
+static const char *name_of(LLVMValueRef call) {
+    return llvm_name(llvm_callee(call)) + strlen("llvm.");
+}
+
+static Scalar intrinsic_lane(Lowering *lowering, LLVMValueRef call, uint32_t lane) {
+    const char *name = name_of(call);
     Scalar a = lower_lane(lowering, call, 0, lane);
     if (is_intrinsic(name, "abs"))
         return int_absolute(lowering, a);
@@ -181,7 +185,7 @@ static Words with_overflow(Lowering *lowering, LLVMValueRef call, const char *na
 Words lower_intrinsic(Lowering *lowering, LLVMValueRef call) {
     static const char *const hints[] = {"lifetime", "assume",    "experimental.noalias",
                                         "prefetch", "invariant", "dbg"};
-    const char *name = llvm_name(llvm_callee(call)) + strlen("llvm.");
+    const char *name = name_of(call);
     LLVMTypeRef type = LLVMTypeOf(call);
     Words result = words_zero(lowering, lower_word_count(type));
     for (size_t i = 0; i < G_N_ELEMENTS(hints); i++)
@@ -197,14 +201,7 @@ Words lower_intrinsic(Lowering *lowering, LLVMValueRef call) {
     }
     if (strstr(name, ".with.overflow."))
         return with_overflow(lowering, call, name);
-    uint32_t lane_words = words_for(type_lane_bits(type));
-    if (!lane_words || !LLVMGetNumArgOperands(call))
+    if (!type_lane_bits(type) || !LLVMGetNumArgOperands(call))
         return lower_unsupported(lowering, call);
-    for (uint32_t lane = 0; lane < type_lanes(type); lane++) {
-        Scalar value = intrinsic_lane(lowering, call, name, lane);
-        if (!value.words)
-            return lower_unsupported(lowering, call);
-        memcpy(result + lane * lane_words, value.words, lane_words * sizeof *result);
-    }
-    return result;
+    return lower_by_lanes(lowering, call, intrinsic_lane);
 }

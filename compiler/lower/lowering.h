@@ -68,10 +68,13 @@ Words lower_value(Lowering *lowering, LLVMValueRef value);
 Words lower_operand(Lowering *lowering, LLVMValueRef user, unsigned index);
 // One lane of an operand. A scalar has the same value in every lane.
 Scalar lower_lane(Lowering *lowering, LLVMValueRef user, unsigned index, uint32_t lane);
+// Joins the lanes of a scalar or a vector. `make_lane` gives no words if it cannot make them.
+typedef Scalar LaneMaker(Lowering *lowering, LLVMValueRef value, uint32_t lane);
+Words lower_by_lanes(Lowering *lowering, LLVMValueRef value, LaneMaker *make_lane);
 
 // instructions.c
 // For any instruction but phis and terminators, and for constant expressions.
-Words lower_operation(Lowering *lowering, LLVMValueRef operation, LLVMOpcode opcode);
+Words lower_operation(Lowering *lowering, LLVMValueRef operation);
 
 // intrinsics.c
 Words lower_intrinsic(Lowering *lowering, LLVMValueRef call);

@@ -90,7 +90,7 @@ static void read_number(Lowering *lowering, LLVMValueRef constant, Words words) 
 
 static Words lower_constant(Lowering *lowering, LLVMValueRef constant) {
     if (LLVMIsAConstantExpr(constant))
-        return lower_operation(lowering, constant, LLVMGetConstOpcode(constant));
+        return lower_operation(lowering, constant);
     LLVMTypeRef type = LLVMTypeOf(constant);
     Words words = words_zero(lowering, lower_word_count(type));
     if (LLVMIsUndef(constant) || LLVMIsNull(constant))
@@ -137,4 +137,17 @@ Scalar lower_lane(Lowering *lowering, LLVMValueRef user, unsigned index, uint32_
     if (LLVMGetTypeKind(type) != LLVMVectorTypeKind)
         lane = 0;
     return (Scalar){bits, lower_operand(lowering, user, index) + lane * words_for(bits)};
+}
+
+Words lower_by_lanes(Lowering *lowering, LLVMValueRef value, LaneMaker *make_lane) {
+    LLVMTypeRef type = LLVMTypeOf(value);
+    Words result = words_zero(lowering, lower_word_count(type));
+    uint32_t lane_words = words_for(type_lane_bits(type));
+    for (uint32_t lane = 0; lane < type_lanes(type); lane++) {
+        Scalar made = make_lane(lowering, value, lane);
+        if (!made.words)
+            return lower_unsupported(lowering, value);
+        memcpy(result + lane * lane_words, made.words, lane_words * sizeof *result);
+    }
+    return result;
 }
