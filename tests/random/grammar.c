@@ -123,7 +123,7 @@ const Rule grammar_statements[] = {
      "for (i$i = lid; i$i < ($z & 63); i$i += 1 + $4) $($[{ $^ ^= in[i$i] * table[i$i / 2]; $=; }$)$)"},
     {2, NESTS | TOGETHER,
      "for (j$i = $3; j$i < ($z & 15); j$i++) { $^ ^= in[j$i] + in[lid + j$i & 63] * $u; $=; }"},
-    {3, NESTS | TOGETHER | SHARES, "SYNC; if (lid == $z % $N) $($!$B$) SYNC;"},
+    {3, NESTS | TOGETHER | SHARES, "s = $z % $N; SYNC; if (lid == s) $($!$B$) SYNC;"},
     {2, NESTS | TOGETHER | SINGLE, "if (lid == 0) $($!$B$)"},
     {20, ALONE | SHARES, "tile[$z % $N] = $a;"},
     {20, ALONE, "board[$z % $N] += $u; $^ ^= board[$z % $N];"},
