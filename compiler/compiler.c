@@ -1,5 +1,5 @@
-// The pipeline. A kernel is translated once; optimised once for each preset and register count,
-// which gives a *variant*; and each core then needs only the back end.
+// The pipeline. A kernel is translated once; optimised once for each preset, register file and set
+// of extensions, which gives a *variant*; and each core then needs only the back end.
 #include "compiler/back/back.h"
 #include "compiler/front/front.h"
 #include "compiler/group/group.h"
@@ -8,6 +8,8 @@
 #include "compiler/opt/algebra.h"
 #include "compiler/opt/passes.h"
 #include "machine/abi.h"
+
+#include <string.h>
 
 // The measured chip's IRAM, which unrolling and inlining try not to outgrow.
 enum { IRAM_WORDS = 4096, MAX_OBJECT_BYTES = 64 << 20 };
@@ -90,6 +92,8 @@ static void finish(IrFunction *function, GString *passes) {
 
 static Variant make_variant(const Le1Kernel *kernel, const GroupOptions *options, GString *passes) {
     Variant variant = {*options, ir_unit_copy(kernel->unit)};
+    LIST_EACH (IrFunction *, function, variant.unit->functions)
+        opt_replace_helpers(function, &options->core);
     group_build_loops(variant.unit, options);
     variant.object_bytes = group_place_objects(variant.unit);
     LIST_EACH (IrFunction *, function, variant.unit->functions)
@@ -107,8 +111,8 @@ static Variant find_variant(Le1Kernel *kernel, const GroupOptions *options, GStr
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&kernel->lock);
     for (uint32_t i = 0; !passes && i < kernel->variants->len; i++) {
         const GroupOptions *known = &g_array_index(kernel->variants, Variant, i).options;
-        if (known->registers == options->registers && known->room == options->room &&
-            known->cuts == options->cuts)
+        if (!memcmp(&known->core, &options->core, sizeof known->core) &&
+            known->room == options->room && known->cuts == options->cuts)
             return g_array_index(kernel->variants, Variant, i);
     }
     Variant variant = make_variant(kernel, options, passes);
@@ -162,7 +166,11 @@ void le1_kernel_free(Le1Kernel *kernel) {
 
 static Le1Image *generate(Le1Kernel *kernel, const BackOptions *back, uint32_t room,
                           GString *passes, GError **error) {
-    GroupOptions options = {kernel->shape, back->core.regs, room, back->optimizes};
+    GroupOptions options = {kernel->shape,
+                            {.regs = back->core.regs, .clusters = back->core.clusters},
+                            room,
+                            back->optimizes};
+    memcpy(options.core.ext, back->core.ext, sizeof options.core.ext);
     Variant variant = find_variant(kernel, &options, passes);
     const IrUnit *unit = variant.unit;
     if (variant.object_bytes > MAX_OBJECT_BYTES) {
@@ -195,10 +203,6 @@ Le1Image *le1_kernel_generate(Le1Kernel *kernel, const Le1Machine *machine, Le1P
                               GString *passes, GError **error) {
     BackOptions back = {le1_machine_core(machine), presets[preset].aligns,
                         presets[preset].optimizes};
-    if (machine->clusters != 1 || machine->ext[0]) {
-        le1_fail(error, LE1_ERROR_INPUT, "the compiler supports neither clusters nor extensions");
-        return NULL;
-    }
     // Padding grows with the width, so wider cores than the thesis's are allowed more.
     uint32_t fitting = IRAM_WORDS * MAX(1, machine->width / 4);
     bool unrolls = presets[preset].unrolls, may_fit = size_of(kernel->unit) < IRAM_WORDS / 2;

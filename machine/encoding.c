@@ -17,6 +17,7 @@
 #define Q(shift) [LE1_OPERAND_Q] = {shift, 3}
 #define A [LE1_OPERAND_A] = {0, 6}
 #define B(shift) [LE1_OPERAND_B] = {shift, 6}
+#define C [LE1_OPERAND_C] = {12, 6}
 #define P(shift) [LE1_OPERAND_P] = {shift, 3}
 #define I(shift, bits) [LE1_OPERAND_IMMEDIATE] = {shift, bits}
 #define ROW(form, source, ...) {LE1_FORM_##form, LE1_SOURCE_##source, __VA_ARGS__}
@@ -70,6 +71,12 @@ const Le1Encoding le1_encodings[] = {
         LE1_CODE_LOAD_FORMAT, .dismissible = true),
     ROW(LOAD, LONG, "_dl", "$d = $i[$a]", SUB_MASK, SUB(2), OP, {D(15), A},
         LE1_CODE_LONG_DISMISSIBLE, .dismissible = true),
+
+    // The extensions share formats 8 and 9. Ternary codes start at 1, since 0 leads to the others.
+    ROW(SINGLE, REGISTER, "", "$d = $a", GROUP_MASK, FORMAT(8), {12, 6}, {D(18), A}),
+    ROW(BINARY, REGISTER, "", "$d = $a, $b", GROUP_MASK, FORMAT(8), {12, 6}, {D(18), A, B(6)}),
+    ROW(TERNARY, REGISTER, "", "$d = $a, $b, $c", FORMAT(14), FORMAT(8), {24, 3},
+        {D(18), A, B(6), C}),
 
     // Format 15 does nothing that the wider offsets above cannot, so it is only ever decoded.
     ROW(LOAD, SHORT, "_n", "$d = $i[$a]", FORMAT_MASK | BIT(25), FORMAT(15), {20, 5},

@@ -15,11 +15,12 @@ typedef enum {
     LE1_OPERAND_Q,
     LE1_OPERAND_A,
     LE1_OPERAND_B,
+    LE1_OPERAND_C,
     LE1_OPERAND_P,
     LE1_OPERAND_IMMEDIATE,
     LE1_OPERAND_COUNT
 } Le1Operand;
-#define LE1_OPERAND_LETTERS "dqabpi"
+#define LE1_OPERAND_LETTERS "dqabcpi"
 
 // How an operation's `code` becomes the value of an encoding's code field.
 typedef enum {

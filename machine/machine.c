@@ -37,6 +37,11 @@ uint32_t le1_machine_units(const Le1Machine *machine, Le1Unit unit) {
     return counts[unit];
 }
 
+bool le1_machine_runs(const Le1Machine *machine, Le1Op op) {
+    const char *extension = le1_operations[op].extension;
+    return !extension || le1_machine_has(machine, extension);
+}
+
 char *le1_machine_name(const Le1Machine *machine) {
     GString *name = g_string_sized_new(32);
     for (Le1Axis axis = 0; axis < LE1_AXIS_COUNT; axis++) {

@@ -21,6 +21,9 @@ Le1Machine le1_machine_core(const Le1Machine *machine);
 // How many syllables of `unit` a bundle may hold.
 uint32_t le1_machine_units(const Le1Machine *machine, Le1Unit unit);
 
+// Whether the machine has the extension that `op` belongs to, if any.
+bool le1_machine_runs(const Le1Machine *machine, Le1Op op);
+
 // The caller frees the name, such as "8C-4W-3A-2M-1L-8B".
 char *le1_machine_name(const Le1Machine *machine);
 

@@ -1,8 +1,10 @@
 #include "machine/operations.h"
 
-const Le1Operation le1_operations[LE1_OP_COUNT] = {
-#define X(name, mnemonic, form, code, unit, semantics)                                             \
-    {mnemonic, LE1_FORM_##form, code, LE1_UNIT_##unit},
-    LE1_OPERATIONS(X)
-#undef X
-};
+#define ROW(extension, name, mnemonic, form, code, unit, semantics)                                \
+    [LE1_##name] = {mnemonic, LE1_FORM_##form, code, LE1_UNIT_##unit, extension},
+#define BASE(...) ROW(0, __VA_ARGS__)
+#define FPU(...) ROW("fpu", __VA_ARGS__)
+#define MAC(...) ROW("mac", __VA_ARGS__)
+
+const Le1Operation le1_operations[LE1_OP_COUNT] = {LE1_BASE_OPERATIONS(BASE) LE1_FPU_OPERATIONS(FPU)
+                                                       LE1_MAC_OPERATIONS(MAC)};

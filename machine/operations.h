@@ -12,6 +12,9 @@
 
 // clang-format off
 #define LE1_OPERATIONS(X)                                                                         \
+    LE1_BASE_OPERATIONS(X) LE1_FPU_OPERATIONS(X) LE1_MAC_OPERATIONS(X)
+
+#define LE1_BASE_OPERATIONS(X)                                                                    \
     X(NOP,      "nop",    NOP,      0, NONE,    K(0))                                             \
     X(ADD,      "add",    ARITH,    0, ALU,     PLUS(A, B))                                       \
     X(AND,      "and",    ARITH,    1, ALU,     BIT_AND(A, B))                                    \
@@ -91,11 +94,38 @@
     X(RETURN,   "return", RETURN,  29, CONTROL, K(1))                                             \
     X(HALT,     "halt",   HALT,    30, CONTROL, K(0))
 
+// This project's extensions, which no built LE1 has. In the form TERNARY, P is a third register.
+#define LE1_FPU_OPERATIONS(X)                                                                     \
+    X(FADD,     "fadd",   BINARY,   0, MUL,     FLOAT_PLUS(A, B))                                 \
+    X(FSUB,     "fsub",   BINARY,   1, MUL,     FLOAT_PLUS(A, BIT_XOR(B, K(0x80000000))))         \
+    X(FMUL,     "fmul",   BINARY,   2, MUL,     FLOAT_TIMES(A, B))                                \
+    X(FMA,      "fma",    TERNARY,  1, MUL,     FLOAT_FUSED(A, B, P))                             \
+    X(FDIV,     "fdiv",   BINARY,   3, MUL,     FLOAT_OVER(A, B))                                 \
+    X(FSQRT,    "fsqrt",  SINGLE,   4, MUL,     FLOAT_ROOT(A))                                    \
+    X(FCMPEQ,   "fcmpeq", BINARY,   5, ALU,     BIT_AND(FLOAT_AT_MOST(A, B), FLOAT_AT_MOST(B, A)))\
+    X(FCMPLE,   "fcmple", BINARY,   6, ALU,     FLOAT_AT_MOST(A, B))                              \
+    X(FCMPLT,   "fcmplt", BINARY,   7, ALU,     BELOW(FLOAT_AT_MOST(B, A), FLOAT_AT_MOST(A, B)))  \
+    X(ITOF,     "itof",   SINGLE,   8, MUL,     CHOOSE(LESS(A, K(0)),                             \
+                                                       BIT_OR(FLOAT_OF(MINUS(K(0), A)),           \
+                                                              K(0x80000000)),                     \
+                                                       FLOAT_OF(A)))                              \
+    X(UTOF,     "utof",   SINGLE,   9, MUL,     FLOAT_OF(A))                                      \
+    X(FTOI,     "ftoi",   SINGLE,  10, MUL,     FLOAT_TO_INT(A))                                  \
+    X(FTOU,     "ftou",   SINGLE,  11, MUL,     FLOAT_TO_UINT(A))
+
+#define LE1_MAC_OPERATIONS(X)                                                                     \
+    X(MACL,     "macl",   TERNARY,  2, MUL,     PLUS(P, TIMES(A, LO(B))))                         \
+    X(MSUBL,    "msubl",  TERNARY,  3, MUL,     MINUS(P, TIMES(A, LO(B))))                        \
+    X(MACLU,    "maclu",  TERNARY,  4, MUL,     PLUS(P, TIMES(A, LOU(B))))                        \
+    X(MACHS,    "machs",  TERNARY,  5, MUL,     PLUS(P, LEFT(TIMES(A, HIU(B)), K(16))))
+
 // The second result of the CARRY form.
 #define LE1_CARRIES(X)                                                                            \
     X(ADDCG, BIT_OR(BELOW(PLUS(A, B), A), BELOW(PLUS(PLUS(A, B), P), P)))                         \
     X(DIVS,  LESS(A, K(0)))
 // clang-format on
+
+#define LE1_CANONICAL_NAN 0x7fc00000U
 
 // Shorthands, made of the primitives.
 #define BIT_NOT(x) BIT_XOR(x, K(0xffffffff))
@@ -146,6 +176,9 @@ typedef enum {
     LE1_FORM_BRANCH,         // as JUMP, if f(p)
     LE1_FORM_RETURN,         // r1 += immediate; to link
     LE1_FORM_HALT,
+    LE1_FORM_SINGLE,  // d = f(a); this and the next two are the extensions' forms
+    LE1_FORM_BINARY,  // d = f(a, b)
+    LE1_FORM_TERNARY, // d = f(a, b, c)
 } Le1Form;
 
 typedef struct {
@@ -153,12 +186,26 @@ typedef struct {
     Le1Form form;
     uint8_t code;
     Le1Unit unit;
+    const char *extension; // that a machine needs for it, or NULL
 } Le1Operation;
 
 extern const Le1Operation le1_operations[LE1_OP_COUNT];
 
 // Bundles from the one that makes a result to the first that may read it.
-enum { LE1_LATENCY = 2 };
+enum { LE1_LATENCY = 2, LE1_FLOAT_LATENCY = 4, LE1_DIVIDE_LATENCY = 14 };
+
+// A context has one iterative divider, which starts an operation at most every so many bundles.
+enum { LE1_DIVIDE_INTERVAL = 12 };
+
+static inline bool le1_divides(Le1Op op) {
+    return op == LE1_FDIV || op == LE1_FSQRT;
+}
+
+static inline uint32_t le1_latency(Le1Op op) {
+    if (op < LE1_FADD || op > LE1_FTOU || le1_operations[op].unit == LE1_UNIT_ALU)
+        return LE1_LATENCY;
+    return le1_divides(op) ? LE1_DIVIDE_LATENCY : LE1_FLOAT_LATENCY;
+}
 
 // The bytes that a memory operation moves.
 static inline uint32_t le1_access_bytes(Le1Op op) {

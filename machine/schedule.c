@@ -1,5 +1,6 @@
-// The static proof that code keeps the schedule rules. A taken transfer hides every latency, so
-// only fall-through edges need checking, and one pass in address order sees them all.
+// The static proof that code keeps the schedule rules. A taken transfer hides every latency that
+// it may meet, so only fall-through edges need checking, and one pass in address order sees them
+// all.
 #include "machine/image.h"
 #include "machine/syllable.h"
 
@@ -7,6 +8,12 @@ typedef struct {
     uint32_t syllables, units[LE1_UNIT_COUNT];
     Le1RegisterSet writes;
 } Bundle;
+
+// The first bundles, counted in address order, that operations slower than LE1_LATENCY allow.
+typedef struct {
+    uint32_t now;
+    uint32_t use[LE1_REGISTERS], transfer, divide;
+} Waits;
 
 typedef struct {
     uint32_t from, to; // byte addresses
@@ -35,6 +42,9 @@ static bool check_disjoint(const Le1RegisterSet *a, const Le1RegisterSet *b, con
 static bool check_syllable(const Le1Syllable *syllable, const Le1Machine *machine,
                            const Le1RegisterSet *pending, Bundle *bundle, GError **error) {
     Le1Unit unit = le1_operations[syllable->op].unit;
+    if (!le1_machine_runs(machine, syllable->op))
+        return le1_fail(error, LE1_ERROR_FAILED, "the machine lacks the extension %s",
+                        le1_operations[syllable->op].extension);
     if (++bundle->syllables > machine->width)
         return le1_fail(error, LE1_ERROR_FAILED, "the bundle is wider than %u", machine->width);
     if (++bundle->units[unit] > le1_machine_units(machine, unit))
@@ -57,6 +67,28 @@ static bool check_syllable(const Le1Syllable *syllable, const Le1Machine *machin
     return true;
 }
 
+static bool check_waits(const Le1Syllable *syllable, Waits *waits, GError **error) {
+    Le1RegisterSet reads, writes;
+    le1_syllable_registers(syllable, &reads, &writes);
+    for (uint64_t used = reads.registers | writes.registers; used; used &= used - 1)
+        if (waits->now < waits->use[__builtin_ctzll(used)])
+            return le1_fail(error, LE1_ERROR_FAILED, "r%d is still being computed",
+                            __builtin_ctzll(used));
+    if (le1_operations[syllable->op].unit == LE1_UNIT_CONTROL && waits->now < waits->transfer)
+        return le1_fail(error, LE1_ERROR_FAILED, "a result would outlast the transfer");
+    if (le1_divides(syllable->op)) {
+        if (waits->now < waits->divide)
+            return le1_fail(error, LE1_ERROR_FAILED, "the divider is busy");
+        waits->divide = waits->now + LE1_DIVIDE_INTERVAL;
+    }
+    uint32_t latency = le1_latency(syllable->op);
+    if (latency > LE1_LATENCY) {
+        waits->use[syllable->d] = waits->now + latency;
+        waits->transfer = MAX(waits->transfer, waits->now + latency - LE1_LATENCY);
+    }
+    return true;
+}
+
 static bool check_jumps(const GArray *jumps, const bool *starts_bundle, uint32_t word_count,
                         GError **error) {
     for (guint i = 0; i < jumps->len; i++) {
@@ -76,6 +108,7 @@ bool le1_check_schedule(const uint32_t *words, uint32_t word_count, const Le1Mac
     g_autoptr(GArray) jumps = g_array_new(false, false, sizeof(Jump));
     Le1RegisterSet pending = {0};
     Bundle bundle = {0};
+    Waits waits = {0};
     bool falls_through = true;
     for (uint32_t word = 0, length = 0; word < word_count; word += length) {
         Le1Syllable syllable;
@@ -84,7 +117,8 @@ bool le1_check_schedule(const uint32_t *words, uint32_t word_count, const Le1Mac
             return le1_fail(error, LE1_ERROR_FAILED, "at 0x%04x: 0x%08x is no instruction",
                             word * 4, words[word]);
         starts_bundle[word] = bundle.syllables == 0;
-        if (!check_syllable(&syllable, machine, &pending, &bundle, error)) {
+        if (!check_syllable(&syllable, machine, &pending, &bundle, error) ||
+            !check_waits(&syllable, &waits, error)) {
             g_autoptr(GString) text = g_string_new(NULL);
             le1_print_syllable(text, &syllable, word * 4);
             g_prefix_error(error, "at 0x%04x, %s: ", word * 4, text->str);
@@ -97,6 +131,7 @@ bool le1_check_schedule(const uint32_t *words, uint32_t word_count, const Le1Mac
         if (syllable.last) {
             pending = falls_through ? bundle.writes : (Le1RegisterSet){0};
             bundle = (Bundle){0};
+            waits.now += falls_through ? 1 : 2;
         }
     }
     if (falls_through)

@@ -20,8 +20,9 @@ static int32_t extract_signed(uint32_t word, Le1Field field) {
 }
 
 static uint32_t operand_value(const Le1Syllable *syllable, Le1Operand operand) {
-    const uint32_t values[LE1_OPERAND_COUNT] = {syllable->d, syllable->q, syllable->a,
-                                                syllable->b, syllable->p, syllable->immediate};
+    const uint32_t values[LE1_OPERAND_COUNT] = {syllable->d,        syllable->q, syllable->a,
+                                                syllable->b,        syllable->c, syllable->p,
+                                                syllable->immediate};
     return values[operand];
 }
 
@@ -99,6 +100,7 @@ unsigned le1_decode(const uint32_t *words, size_t available, Le1Syllable *syllab
             .d = extract(word, fields[LE1_OPERAND_D]),
             .a = extract(word, fields[LE1_OPERAND_A]),
             .b = extract(word, fields[LE1_OPERAND_B]),
+            .c = extract(word, fields[LE1_OPERAND_C]),
             .q = extract(word, fields[LE1_OPERAND_Q]),
             .p = extract(word, fields[LE1_OPERAND_P]),
             .to_predicate = row->to_predicate,
@@ -152,6 +154,7 @@ void le1_syllable_registers(const Le1Syllable *syllable, Le1RegisterSet *reads,
     le1_implicit_registers(syllable->op, reads, writes);
     reads->registers |= operand_bit(encoding, syllable, LE1_OPERAND_A) & not_r0;
     reads->registers |= operand_bit(encoding, syllable, LE1_OPERAND_B) & not_r0;
+    reads->registers |= operand_bit(encoding, syllable, LE1_OPERAND_C) & not_r0;
     reads->predicates = operand_bit(encoding, syllable, LE1_OPERAND_P);
     writes->registers |= operand_bit(encoding, syllable, LE1_OPERAND_D) & not_r0;
     writes->predicates = operand_bit(encoding, syllable, LE1_OPERAND_Q);

@@ -48,6 +48,16 @@ static void write_schedule(GString *text, const Le1Machine *machine) {
             unit == LE1_UNIT_NONE ? "" : "Slot, ", name, unit == LE1_UNIT_NONE ? 0 : LE1_LATENCY);
     }
     g_string_append(text, "  def : InstRW<[WriteALU], (instrs COPY)>;\n}\n\n");
+    if (le1_machine_runs(machine, LE1_FADD))
+        g_string_append_printf(
+            text,
+            "def WriteFloat : SchedWrite;\ndef WriteDivide : SchedWrite;\n"
+            "let SchedModel = LE1Model in {\n"
+            "  def Divider : ProcResource<1> { let BufferSize = 0; }\n"
+            "  def UsesFloat : WriteRes<WriteFloat, [Slot, Multiplier]> { let Latency = %d; }\n"
+            "  def UsesDivide : WriteRes<WriteDivide, [Slot, Multiplier, Divider]> {\n"
+            "    let Latency = %d;\n    let ReleaseAtCycles = [1, 1, %d];\n  }\n}\n\n",
+            LE1_FLOAT_LATENCY, LE1_DIVIDE_LATENCY, LE1_DIVIDE_INTERVAL);
 }
 
 static unsigned operand_bits(const Le1Encoding *encoding, Le1Operand operand) {
@@ -58,8 +68,8 @@ static unsigned operand_bits(const Le1Encoding *encoding, Le1Operand operand) {
 // Writes the encoding's operands from `first` to `last` as a dag.
 static void write_operands(GString *text, const char *head, const Le1Encoding *encoding,
                            Le1Operand first, Le1Operand last) {
-    static const char *const classes[LE1_OPERAND_COUNT] = {"General", "Predicates", "General",
-                                                           "General", "Predicates", "i32imm"};
+    static const char *const classes[LE1_OPERAND_COUNT] = {
+        "General", "Predicates", "General", "General", "General", "Predicates", "i32imm"};
     const char *separator = " ";
     g_string_append_printf(text, "(%s", head);
     for (Le1Operand operand = first; operand <= last; operand++) {
@@ -125,7 +135,9 @@ static void write_instruction(GString *text, const Le1Encoding *encoding, Le1Op 
     g_autofree char *name = g_ascii_strup(operation->mnemonic, -1);
     g_string_append_printf(text, "def %s%s : Syllable<%d, Write%s, ", name, encoding->suffix,
                            encoding->source == LE1_SOURCE_LONG ? 8 : 4,
-                           unit_names[operation->unit]);
+                           le1_divides(op)                 ? "Divide"
+                           : le1_latency(op) > LE1_LATENCY ? "Float"
+                                                           : unit_names[operation->unit]);
     write_operands(text, "outs", encoding, LE1_OPERAND_D, LE1_OPERAND_Q);
     write_operands(text, "ins", encoding, LE1_OPERAND_A, LE1_OPERAND_IMMEDIATE);
     g_string_append_printf(text, "\"%s%s%s%s\"> {\n", operation->mnemonic,
@@ -136,7 +148,7 @@ static void write_instruction(GString *text, const Le1Encoding *encoding, Le1Op 
     g_string_append(text, "}\n");
 }
 
-static void write_instructions(GString *text) {
+static void write_instructions(GString *text, const Le1Machine *machine) {
     g_string_append(text,
                     "// A long syllable lies in bits 63 to 32, above its immediate. The bundler "
                     "sets a\n// syllable's top bit to end a bundle.\n"
@@ -154,7 +166,7 @@ static void write_instructions(GString *text) {
                     "}\n");
     for (Le1Op op = 0; op < LE1_OP_COUNT; op++)
         for (size_t i = 0; i < le1_encoding_count; i++)
-            if (le1_encodings[i].form == le1_operations[op].form)
+            if (le1_encodings[i].form == le1_operations[op].form && le1_machine_runs(machine, op))
                 write_instruction(text, &le1_encodings[i], op);
 }
 
@@ -167,7 +179,7 @@ char *le1_model_tablegen(const Le1Machine *machine) {
                            core);
     write_registers(text, machine);
     write_schedule(text, machine);
-    write_instructions(text);
+    write_instructions(text, machine);
     g_string_append_printf(text,
                            "\ndef : ProcessorModel<\"%s\", LE1Model, []>;\n"
                            "def LE1InstrInfo : InstrInfo;\n"

@@ -17,6 +17,11 @@ static Le1Action wire(const Le1Syllable *syllable, uint32_t pc) {
     case LE1_FORM_ARITH:
     case LE1_FORM_UNARY:
     case LE1_FORM_LOAD:
+    case LE1_FORM_SINGLE:
+    case LE1_FORM_BINARY:
+        break;
+    case LE1_FORM_TERNARY:
+        action.p = syllable->c;
         break;
     case LE1_FORM_SELECT:
     case LE1_FORM_FROM_PREDICATE:

@@ -1,5 +1,7 @@
 #include "compiler/back/code.h"
 
+#include <string.h>
+
 Routine *routine_new(Program *program, const IrFunction *function) {
     Routine *routine = ARENA_NEW(program->arena, Routine, 1);
     *routine = (Routine){program, function};
@@ -153,6 +155,10 @@ static bool take_different_banks(const Instruction *a, const Instruction *b, uin
 
 bool slots_admit(const Slots *slots, const Instruction *instruction, const BackOptions *options) {
     Le1Unit unit = le1_operations[instruction->op].unit;
+    if ((unit == LE1_UNIT_CONTROL && slots->bundle < slots->first_transfer) ||
+        (le1_divides(instruction->op) && slots->bundle < slots->first_divide) ||
+        (le1_latency(instruction->op) > LE1_LATENCY && slots->used[LE1_UNIT_CONTROL]))
+        return false;
     if (unit == LE1_UNIT_NONE || !slots->words)
         return true;
     if (slots->used[unit] == le1_machine_units(&options->core, unit) ||
@@ -172,4 +178,14 @@ void slots_take(Slots *slots, const Instruction *instruction) {
         slots->accesses[slots->used[unit]] = instruction;
     slots->used[unit]++;
     slots->words += code_words(instruction);
+    slots->first_transfer =
+        MAX(slots->first_transfer, slots->bundle + le1_latency(instruction->op) - LE1_LATENCY);
+    if (le1_divides(instruction->op))
+        slots->first_divide = slots->bundle + LE1_DIVIDE_INTERVAL;
+}
+
+void slots_advance(Slots *slots) {
+    slots->bundle++;
+    slots->words = 0;
+    memset(slots->used, 0, sizeof slots->used);
 }

@@ -137,14 +137,16 @@ uint32_t code_reads(const Instruction *instruction, Reg regs[MAX_OPERANDS]);
 uint32_t code_writes(const Instruction *instruction, Reg regs[MAX_OPERANDS]);
 uint32_t code_words(const Instruction *instruction);
 
-// What one bundle holds so far.
+// What the open bundle holds so far, and what the slow operations before it still forbid.
 enum { MAX_WIDTH = 16 };
 typedef struct {
     uint32_t words, used[LE1_UNIT_COUNT];
     const Instruction *accesses[MAX_WIDTH];
+    uint32_t bundle, first_transfer, first_divide;
 } Slots;
 bool slots_admit(const Slots *slots, const Instruction *instruction, const BackOptions *options);
 void slots_take(Slots *slots, const Instruction *instruction);
+void slots_advance(Slots *slots);
 
 // The passes, in order.
 void select_instructions(Routine *routine);

@@ -24,6 +24,13 @@ static void add_edge(Region *region, uint32_t from, uint32_t to, uint32_t latenc
     region->nodes.items[to].predecessor_count++;
 }
 
+static void follow_writer(Region *region, const Usage *usage, uint32_t index, uint32_t latency) {
+    if (!usage->writer)
+        return;
+    uint32_t own = le1_latency(region->nodes.items[usage->writer - 1].instruction->op);
+    add_edge(region, usage->writer - 1, index, own > LE1_LATENCY ? own : latency);
+}
+
 static Usage *usage_of(Finder *finder, Reg reg) {
     Arena *arena = finder->region->arena;
     if (!finder->usages[reg]) {
@@ -39,8 +46,7 @@ static void note_read(Finder *finder, uint32_t index, Reg reg, uint32_t latency)
     Region *region = finder->region;
     Usage *usage = usage_of(finder, reg);
     Life *life = usage->life;
-    if (usage->writer)
-        add_edge(region, usage->writer - 1, index, latency);
+    follow_writer(region, usage, index, latency);
     if (life->readers.count && life->readers.items[life->readers.count - 1] == index)
         return;
     LIST_ADD(region->arena, life->readers, index);
@@ -51,8 +57,7 @@ static void note_read(Finder *finder, uint32_t index, Reg reg, uint32_t latency)
 static void note_write(Finder *finder, uint32_t index, Reg reg, uint32_t latency) {
     Region *region = finder->region;
     Usage *usage = usage_of(finder, reg);
-    if (usage->writer)
-        add_edge(region, usage->writer - 1, index, latency);
+    follow_writer(region, usage, index, latency);
     LIST_EACH (uint32_t, reader, usage->life->readers)
         add_edge(region, reader, index, 0);
     Life *life = ARENA_NEW(region->arena, Life, 1);

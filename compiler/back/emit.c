@@ -47,7 +47,9 @@ static Le1Syllable syllable_of(const Instruction *instruction) {
     syllable.q = syllable.to_predicate ? result - REG_FIRST_PREDICATE : 0;
     syllable.a = a == REG_LINK ? 0 : a;
     syllable.b = instruction->sources[SOURCE_B];
-    syllable.p = instruction->sources[SOURCE_P] % LE1_PREDICATES;
+    Reg third = instruction->sources[SOURCE_P];
+    syllable.c = third < REG_FIRST_PREDICATE ? third : 0;
+    syllable.p = third < REG_FIRST_PREDICATE ? 0 : third - REG_FIRST_PREDICATE;
     return syllable;
 }
 

@@ -176,21 +176,21 @@ static void issue(Trial *trial, uint32_t position, uint32_t cycle) {
 }
 
 // Returns the cycles that the bundle takes: a long syllable outgrows a scalar core's fetch line.
-static uint32_t fill_bundle(Trial *trial, uint32_t cycle) {
+static uint32_t fill_bundle(Trial *trial, Slots *slots) {
     const Region *region = trial->region;
-    Slots slots = {0};
-    for (uint32_t at = 0; at < trial->ready_count && slots.words < region->options->core.width;) {
+    uint32_t cycle = slots->bundle;
+    for (uint32_t at = 0; at < trial->ready_count && slots->words < region->options->core.width;) {
         uint32_t index = trial->ready[at];
         const Instruction *instruction = region->nodes.items[index].instruction;
         bool is_end = region->ends_in_control && index == trial->count - 1;
         if (trial->earliest[index] > cycle || (is_end && index != trial->first_waiting) ||
-            !has_registers(trial, index) || !slots_admit(&slots, instruction, region->options)) {
+            !has_registers(trial, index) || !slots_admit(slots, instruction, region->options)) {
             at++;
             continue;
         }
         // The bundle's transfer stays last.
-        bool after_control = slots.used[LE1_UNIT_CONTROL];
-        slots_take(&slots, instruction);
+        bool after_control = slots->used[LE1_UNIT_CONTROL];
+        slots_take(slots, instruction);
         issue(trial, at, cycle);
         if (after_control) {
             trial->order[trial->issued - 1] = trial->order[trial->issued - 2];
@@ -198,7 +198,7 @@ static uint32_t fill_bundle(Trial *trial, uint32_t cycle) {
         }
         at = 0;
     }
-    return 1 + (slots.words > region->options->core.width);
+    return 1 + (slots->words > region->options->core.width);
 }
 
 // Returns the cycles. `pace` is the cycles that an average node takes.
@@ -224,8 +224,8 @@ static uint32_t run_trial(Trial *trial, const Region *region, Tactic tactic, dou
         if (!node->predecessor_count)
             make_ready(trial, index);
     }
-    for (uint32_t bundle = 0; trial->issued < count; bundle++)
-        cycles += fill_bundle(trial, bundle);
+    for (Slots slots = {0}; trial->issued < count; slots_advance(&slots))
+        cycles += fill_bundle(trial, &slots);
     return cycles;
 }
 

@@ -9,7 +9,8 @@ typedef struct {
     Block *block;
     bool is_target; // the next bundle
     Slots slots;
-    RegMask written, just_written; // by the open bundle, and by the one that falls into it
+    // By register: the first bundle that may read it, and that may write it.
+    uint32_t readable[REG_FIRST_VIRTUAL], writable[REG_FIRST_VIRTUAL];
 } Packer;
 
 static void close_bundle(Packer *packer) {
@@ -21,44 +22,50 @@ static void close_bundle(Packer *packer) {
              {packing->instructions.count - count, count, MAX(packer->slots.words, 1),
               packer->block->is_rare, packer->is_target});
     packer->is_target = false;
-    packer->slots = (Slots){0};
-    packer->just_written = packer->written;
-    packer->written = 0;
+    slots_advance(&packer->slots);
 }
 
-static RegMask sources_of(const Instruction *instruction) {
-    RegMask mask = 0;
+static bool has_sources(const Packer *packer, const Instruction *instruction) {
     for (uint32_t i = 0; i < SOURCE_COUNT; i++)
-        mask |= reg_bit(instruction->sources[i]);
-    return (instruction->op == LE1_RETURN ? mask | reg_bit(LE1_STACK_POINTER) : mask) & ~reg_bit(0);
+        if (packer->slots.bundle < packer->readable[instruction->sources[i]])
+            return false;
+    return true;
 }
 
 static void pack(Packer *packer, const Instruction *instruction, Block *target) {
     if (instruction->op == LE1_NOP)
         return;
-    RegMask sources = sources_of(instruction), result = reg_bit(instruction->result) & ~reg_bit(0);
-    while (sources & (packer->written | packer->just_written) || result & packer->written ||
-           !slots_admit(&packer->slots, instruction, packer->options))
+    Slots *slots = &packer->slots;
+    while (!has_sources(packer, instruction) ||
+           slots->bundle < packer->writable[instruction->result] ||
+           !slots_admit(slots, instruction, packer->options))
         close_bundle(packer);
-    slots_take(&packer->slots, instruction);
-    packer->written |= result;
+    slots_take(slots, instruction);
+    uint32_t latency = le1_latency(instruction->op);
+    if (instruction->result) {
+        packer->readable[instruction->result] = slots->bundle + latency;
+        packer->writable[instruction->result] =
+            slots->bundle + (latency > LE1_LATENCY ? latency : 1);
+    }
     LIST_ADD(packer->arena, packer->packing.instructions, {*instruction, target, packer->block});
     if (!is_control(instruction))
         return;
     close_bundle(packer);
+    // A taken transfer counts as a bundle.
     if (le1_operations[instruction->op].form != LE1_FORM_BRANCH)
-        packer->just_written = 0;
+        slots_advance(slots);
 }
 
 static void place_label(Packer *packer, Block *block) {
     if (packer->slots.words)
         close_bundle(packer);
     // A loop must not repeat the wait that only its entry needs.
-    RegMask sources = 0;
-    for (uint32_t i = 0; i < MIN(block->code.count, packer->options->core.width); i++)
-        sources |= sources_of(block->code.items[i]);
-    if (packer->block && block->depth > packer->block->depth && sources & packer->just_written)
-        close_bundle(packer);
+    bool enters_loop = packer->block && block->depth > packer->block->depth;
+    for (uint32_t i = 0; enters_loop && i < MIN(block->code.count, packer->options->core.width);
+         i++)
+        while (!has_sources(packer, block->code.items[i]) ||
+               packer->slots.bundle < packer->slots.first_transfer)
+            close_bundle(packer);
     block->bundle = packer->packing.bundles.count;
     packer->is_target = true;
 }

@@ -62,7 +62,10 @@ static void compute(Selector *selector, Reg result, const IrValue *value) {
         b = NULL;
     }
     instruction.sources[SOURCE_A] = operand(selector, a);
-    instruction.has_immediate = b && ir_is_constant(b) && b->number;
+    if (value->count > 2)
+        instruction.sources[SOURCE_P] = operand(selector, value->args[2]);
+    instruction.has_immediate =
+        b && ir_is_constant(b) && b->number && !le1_operations[value->op].extension;
     if (instruction.has_immediate)
         instruction.immediate = (int32_t)b->number;
     else if (b)

@@ -42,7 +42,7 @@ static void reload(Routine *routine, Instructions *code, Instruction *user, uint
     RegClass class = variable_of(routine, reg)->class;
     const Instruction *remaker = remaker_of(variable_of(routine, reg));
     if (remaker && remaker->op == LE1_ADD && !remaker->sources[SOURCE_A] && source == SOURCE_B &&
-        !user->has_immediate) {
+        !user->has_immediate && !le1_operations[user->op].extension) {
         user->sources[SOURCE_B] = 0;
         user->has_immediate = true;
         user->immediate = remaker->immediate;

@@ -108,7 +108,7 @@ static uint32_t choose_copies(const Builder *builder, const Segment *segment, ui
     if (may_spin(&segment->stretch))
         return 1;
     if (is_in_inner_loop(&segment->stretch, hottest) && jam_shares_loop(builder, hottest->loop)) {
-        uint32_t spare = options->registers - MIN(options->registers, WORKING_REGISTERS);
+        uint32_t spare = options->core.regs - MIN(options->core.regs, WORKING_REGISTERS);
         most = MIN(most, spare / MAX(1, registers_of_copy(builder, hottest->loop)));
     }
     while (2 * copies <= MIN(most, MAX_COPIES) &&

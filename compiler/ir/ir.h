@@ -9,8 +9,8 @@
 #include "compiler/ir/arena.h"
 #include "machine/image.h"
 
-// An IrOp is a Le1Op of the forms ARITH, UNARY, COMPARE, LOAD (address) or STORE (address, data),
-// or LE1_SLCT (if true, if false, condition), or one of these.
+// An IrOp is a Le1Op of the forms ARITH, UNARY, COMPARE, SINGLE, BINARY, TERNARY, LOAD (address) or
+// STORE (address, data), or LE1_SLCT (if true, if false, condition), or one of these.
 #define IR_OPERATIONS(X)                                                                           \
     X(CONSTANT, "constant")   /* number; lies in no block */                                       \
     X(PARAMETER, "parameter") /* word `number` of the arguments; first in the entry block */       \

@@ -142,7 +142,7 @@ static bool is_free_constant(const IrValue *value, uint32_t index) {
     uint32_t number = value->args[index]->number;
     if (number == 0 || value->op >= LE1_OP_COUNT)
         return true;
-    if (value->op == LE1_SLCT)
+    if (value->op == LE1_SLCT || le1_operations[value->op].extension)
         return false;
     if (ir_is_load(value) || ir_is_store(value))
         return index == 0;

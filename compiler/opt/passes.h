@@ -21,6 +21,9 @@ void opt_expand_divisions(IrFunction *function);
 // Inlines calls of functions that expand, the most frequent first, up to a size of `budget`.
 void opt_inline(IrFunction *function, uint32_t budget);
 
+// Replaces calls of the runtime by the operations that the core's extensions have for them.
+void opt_replace_helpers(IrFunction *function, const Le1Machine *core);
+
 // Leaves only operations that the machine has, and uses its compound ones.
 void opt_choose_operations(IrFunction *function);
 

@@ -67,6 +67,34 @@ static LLVMValueRef choose(Emitter *e, LLVMValueRef condition, LLVMValueRef x, L
     return LLVMBuildSelect(e->builder, as_bit(e, condition), x, y, "");
 }
 
+static LLVMValueRef as_float(Emitter *e, LLVMValueRef value) {
+    return LLVMBuildBitCast(e->builder, as_word(e, value), LLVMFloatTypeInContext(e->context), "");
+}
+
+static LLVMValueRef float_bits(Emitter *e, LLVMValueRef number) {
+    return choose(e, LLVMBuildFCmp(e->builder, LLVMRealUNO, number, number, ""),
+                  constant(e, LE1_CANONICAL_NAN),
+                  LLVMBuildBitCast(e->builder, number, e->word, ""));
+}
+
+static LLVMValueRef float_binary(Emitter *e, LLVMOpcode opcode, LLVMValueRef x, LLVMValueRef y) {
+    return float_bits(e, LLVMBuildBinOp(e->builder, opcode, as_float(e, x), as_float(e, y), ""));
+}
+
+// Calls an intrinsic on the floats in `words`. It gives a word if it `converts`, else a float.
+static LLVMValueRef float_intrinsic(Emitter *e, const char *name, bool converts, unsigned count,
+                                    LLVMValueRef *words) {
+    LLVMTypeRef types[] = {e->word, LLVMFloatTypeInContext(e->context)};
+    LLVMValueRef function = LLVMGetIntrinsicDeclaration(LLVMGetGlobalParent(e->function),
+                                                        LLVMLookupIntrinsicID(name, strlen(name)),
+                                                        types + !converts, 1 + converts);
+    for (unsigned i = 0; i < count; i++)
+        words[i] = as_float(e, words[i]);
+    LLVMValueRef result =
+        LLVMBuildCall2(e->builder, LLVMGlobalGetValueType(function), function, words, count, "");
+    return converts ? result : float_bits(e, result);
+}
+
 #define K(x) constant(e, x)
 #define PLUS(x, y) binary(e, LLVMAdd, x, y)
 #define MINUS(x, y) binary(e, LLVMSub, x, y)
@@ -81,6 +109,18 @@ static LLVMValueRef choose(Emitter *e, LLVMValueRef condition, LLVMValueRef x, L
 #define LESS(x, y) compare(e, LLVMIntSLT, x, y)
 #define BELOW(x, y) compare(e, LLVMIntULT, x, y)
 #define CHOOSE(c, x, y) choose(e, c, x, y)
+#define FLOAT_PLUS(x, y) float_binary(e, LLVMFAdd, x, y)
+#define FLOAT_TIMES(x, y) float_binary(e, LLVMFMul, x, y)
+#define FLOAT_OVER(x, y) float_binary(e, LLVMFDiv, x, y)
+#define FLOAT_FUSED(x, y, z) float_intrinsic(e, "llvm.fma", false, 3, (LLVMValueRef[]){x, y, z})
+#define FLOAT_ROOT(x) float_intrinsic(e, "llvm.sqrt", false, 1, (LLVMValueRef[]){x})
+#define FLOAT_AT_MOST(x, y)                                                                        \
+    as_word(e, LLVMBuildFCmp(e->builder, LLVMRealOLE, as_float(e, x), as_float(e, y), ""))
+#define FLOAT_OF(x)                                                                                \
+    float_bits(e,                                                                                  \
+               LLVMBuildUIToFP(e->builder, as_word(e, x), LLVMFloatTypeInContext(e->context), ""))
+#define FLOAT_TO_INT(x) float_intrinsic(e, "llvm.fptosi.sat", true, 1, (LLVMValueRef[]){x})
+#define FLOAT_TO_UINT(x) float_intrinsic(e, "llvm.fptoui.sat", true, 1, (LLVMValueRef[]){x})
 
 static LLVMValueRef evaluate(Emitter *e, Le1Op op, LLVMValueRef A, LLVMValueRef B, LLVMValueRef P) {
     switch (op) {

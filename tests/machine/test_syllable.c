@@ -70,8 +70,7 @@ TEST(unlisted_words_are_illegal) {
         WORD(4, 14, 1, 0),           // mtb to a register
         WORD(6, 16 | 14, 1, 0),      // mtb with an immediate
         WORD(7, 24, 0, 0),           // a fourth kind of store
-        WORD(8, 0, 0, 0),
-        WORD(9, 0, 0, 0),
+        WORD(8, 0, 0, 63 << 12),     // no extension's operation
         WORD(14, 16, 0, 0),
         WORD(15, 0, 0, 5 << 20),
     };

@@ -73,8 +73,9 @@ static const char instruction_lines[] =
 
 // Builds the instruction from its record with known operands, and has the decoder read it.
 static void check_instruction(char **fields) {
-    static const uint32_t operands[LE1_OPERAND_COUNT] = {37, 5, 42, 19, 6, -100};
-    static const char *const texts[LE1_OPERAND_COUNT] = {"r37", "b5", "r42", "r19", "b6", "-100"};
+    static const uint32_t operands[LE1_OPERAND_COUNT] = {37, 5, 42, 19, 28, 6, -100};
+    static const char *const texts[LE1_OPERAND_COUNT] = {"r37", "b5", "r42", "r19",
+                                                         "r28", "b6", "-100"};
     uint64_t bits = 0;
     for (int i = 0; i < 64; i++) {
         const char *bit = fields[3 + i];
@@ -87,7 +88,11 @@ static void check_instruction(char **fields) {
     uint32_t words[2] = {length == 2 ? bits >> 32 : bits, bits};
     Le1Syllable syllable;
     assert_int_equal(le1_decode(words, 2, &syllable), length);
-    assert_string_equal(fields[2] + strlen("Write"), resources[le1_operations[syllable.op].unit]);
+    const char *resource = le1_divides(syllable.op) ? "Divide"
+                           : le1_latency(syllable.op) == LE1_FLOAT_LATENCY
+                               ? "Float"
+                               : resources[le1_operations[syllable.op].unit];
+    assert_string_equal(fields[2] + strlen("Write"), resource);
 
     Le1Form form = le1_operations[syllable.op].form;
     g_autoptr(GString) expected = g_string_new(fields[0]), actual = g_string_new(NULL);
@@ -102,7 +107,7 @@ static void check_instruction(char **fields) {
 
 TEST(records_encode_what_the_decoder_reads) {
     g_autofree char *folder = make_folder();
-    Le1Machine machine = named("1C-4W-4A-2M-2L-2B");
+    Le1Machine machine = named("1C-4W-4A-2M-2L-2B+fpu+mac+simd+loop");
     g_autofree char *model = le1_model_tablegen(&machine);
     g_autofree char *file = write_file(folder, "core.td", model, -1);
     assert_true(tablegen(folder, file, "--dump-json"));
