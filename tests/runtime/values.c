@@ -57,7 +57,7 @@ static uint64_t random_float(Type type, GRand *random, uint64_t neighbour) {
     uint32_t choice = g_rand_int(random), bias = width == 32 ? 127 : 1023;
     uint64_t bits = random_bits(random) & ((1ull << fraction) - 1);
     uint64_t sign = (uint64_t)(choice & 1) << (width - 1);
-    int32_t step = (int8_t)(choice >> 8);
+    int32_t step = (int32_t)(choice >> 8 & 255) - 128;
     const uint64_t exponents[] = {choice >> 8,
                                   bias + step / 32,
                                   bias + step / 2,
