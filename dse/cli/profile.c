@@ -13,8 +13,8 @@ enum { SUMMARY_ROWS = 12 };
 #define COSTS(X)                                                                                   \
     X(context_cycles)                                                                              \
     X(bundles)                                                                                     \
-    X(empty_bundles) X(ops) X(nops) X(fetch_stalls) X(branch_stalls) X(memory_stalls)              \
-        X(bank_conflicts)
+    X(empty_bundles)                                                                               \
+    X(ops) X(nops) X(fetch_stalls) X(branch_stalls) X(memory_stalls) X(bank_conflicts)
 #define BRIEF_COSTS(X) X(context_cycles) X(fetch_stalls) X(branch_stalls) X(memory_stalls)
 #define NAME(field) #field,
 #define CELL(field) le1_rows_integer(rows, counters->field);
