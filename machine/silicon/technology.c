@@ -144,7 +144,7 @@ static bool read_override(Le1Technology *technology, const char *key, const char
 
 typedef struct {
     Le1Technology *technology;
-    bool has_measurements;
+    bool has_measurements, has_values;
 } Reading;
 
 static bool read_heading(Reading *reading, const char *section, GError **error) {
@@ -168,6 +168,7 @@ static bool read_entry(const char *section, const char *key, const char *value, 
     Le1Technology *technology = reading->technology;
     if (!key)
         return read_heading(reading, section, error);
+    reading->has_values = true;
     g_autofree char *text = le1_ini_unquoted(value);
     if (strcmp(section, "measured") == 0)
         return read_measurement(technology, key, text, error);
@@ -200,8 +201,9 @@ Le1Technology *le1_technology_parse(const char *text, const char *origin, GError
     Reading reading = {technology};
     if (!le1_ini_parse(text, origin, read_entry, &reading, error))
         return NULL;
-    if (technology->measurements->len == 0) {
-        le1_fail(error, LE1_ERROR_INPUT, "%s: [measured] lists no chip", origin);
+    if (technology->measurements->len == 0 || !reading.has_values) {
+        le1_fail(error, LE1_ERROR_INPUT, "%s: %s", origin,
+                 reading.has_measurements ? "[measured] lists no chip" : "the file sets nothing");
         return NULL;
     }
     le1_calibrate(technology);

@@ -191,6 +191,7 @@ static void mistakes_name_their_line(void **state) {
         {"[gates]\nalu = 1\nALU = 2", "t:3: *twice"},
         {"[gates]\nalu", "t:2: expected*"},
         {"alu = 3", "t:1: only*"},
+        {"# [gates]", "t: *sets nothing"},
         {"[measured]", "t: *no chip"},
         {"[measured]\n1C-1W-1A-1M-1L-1B = 5", "t:2: expected*"},
         {"[custom]\nf.latency = 2.5", "t:2: *whole*"},
