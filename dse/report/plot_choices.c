@@ -47,7 +47,7 @@ Le1Figure *le1_plot_stalls(Le1Subject *subject, GError **error) {
     }
     Le1Figure *figure = le1_plot_figure(
         study, "Where the cycles go",
-        rows->len < study->kept->count ? "the fastest at each count of contexts and width shown"
+        rows->len < study->kept->count ? "each shown is the fastest with its contexts and width"
                                        : "");
     le1_chart_bars(figure, bars,
                    (Le1Bars){"contexts × run length (cycles)",
