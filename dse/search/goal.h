@@ -1,11 +1,9 @@
 // What a search is after: its objectives and its condition, for a machine with supposed cycles.
 #pragma once
 
-#include "dse/analysis/front.h"
 #include "dse/analysis/mix.h"
 #include "dse/search/evidence.h"
-
-enum { LE1_MAX_OBJECTIVES = 8 };
+#include "dse/search/frontier.h"
 
 typedef struct Le1Goal Le1Goal;
 

@@ -1,6 +1,6 @@
 // The search works in rounds. Each predicts the cycles of a pool of candidates, hopefully: a little
 // fewer than is likeliest. Silicon figures need no prediction. It then simulates the candidates
-// that would reach furthest beyond the present front, and learns from them.
+// that would add most to the present front, and learns from them.
 //
 // The pool starts as the whole of a small space or a sample of a large one, and grows by the
 // neighbours of the most promising machines. A candidate leaves it when the condition excludes it,
@@ -8,6 +8,7 @@
 // that is true of every machine of the space that was not simulated.
 #include "dse/search/search.h"
 
+#include "dse/search/choice.h"
 #include "dse/search/learner.h"
 
 #include <math.h>
@@ -18,25 +19,23 @@ enum {
     MAX_DRAWS = 64 * SAMPLE, // when the condition admits few machines
     ROUNDS = 32,
     LEAST_ROUND = 4,
-    LEADERS = 24, // whose neighbours join the pool
-    CLIMBS = 3,   // from leaders to their neighbours, in one round
+    CORES_A_ROUND = 2, // when traces are few
+    LEADERS = 24,      // whose neighbours join the pool
+    CLIMBS = 3,        // from leaders to their neighbours, in one round
 };
 
 // In standard deviations. The seed gives each candidate its own, so that seeds explore differently.
 static const double least_hope = 0.8, most_hope = 1.2;
-
-typedef double Position[LE1_MAX_OBJECTIVES]; // less is better in each dimension
+static const double thrifty_hope = 0.25; // of that, when there are few traces to explore with
 
 typedef struct {
-    Le1Machine machine; // first, as the key of `pool`
+    Le1Prospect prospect; // first, so that its machine is the key of `pool`
     Le1Point point;
     double hope;
     bool tried, ruled_out, expanded;
-    bool holds; // the condition, if the hope comes true
-    Position hoped;
-    double reach;       // of that beyond the front
-    double merit;       // and beyond the choices of this round
-    unsigned judged_in; // the round in which those were found
+    unsigned judged_in; // the round
+    Le1Gain gain;       // as it was then
+    double merit;
 } Candidate;
 
 typedef struct {
@@ -45,13 +44,15 @@ typedef struct {
     const Le1SearchRequest *request;
     Le1Goal *goal;
     Le1SearchResult *result;
-    unsigned dimensions, round;
+    unsigned round;
+    bool thrifty; // with traces
+    double traces_left;
     GRand *random;
     Le1Evidence *evidence;
     Le1Learner *learner;
     GPtrArray *candidates; // owns them, in the order of their joining
     GHashTable *pool;
-    GArray *front;   // of Position
+    Le1Frontier frontier;
     double *scratch; // a number for each workload
 } Search;
 
@@ -66,38 +67,10 @@ static void search_clear(Search *search) {
     le1_learner_free(search->learner);
     g_hash_table_unref(search->pool);
     g_ptr_array_unref(search->candidates);
-    g_array_unref(search->front);
+    g_array_unref(search->frontier.points);
     g_free(search->scratch);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Search, search_clear)
-
-static const double *front_point(const Search *search, unsigned index) {
-    return g_array_index(search->front, Position, index);
-}
-
-static bool is_behind_front(const Search *search, const double *position) {
-    for (unsigned i = 0; i < search->front->len; i++)
-        if (le1_dominates(front_point(search, i), position, search->dimensions))
-            return true;
-    return false;
-}
-
-static void extend_front(Search *search, const double *position) {
-    if (is_behind_front(search, position))
-        return;
-    for (unsigned i = search->front->len; i-- > 0;)
-        if (le1_dominates(position, front_point(search, i), search->dimensions))
-            g_array_remove_index_fast(search->front, i);
-    g_array_append_vals(search->front, position, 1);
-}
-
-// How far `position` lies beyond `other`, in the objective in which it does best.
-static double lead_over(const Search *search, const double *position, const double *other) {
-    double lead = -INFINITY;
-    for (unsigned i = 0; i < search->dimensions; i++)
-        lead = MAX(lead, other[i] - position[i]);
-    return lead;
-}
 
 static Candidate *add_candidate(Search *search, const Le1Machine *machine) {
     Candidate *candidate = g_hash_table_lookup(search->pool, machine);
@@ -110,7 +83,8 @@ static Candidate *add_candidate(Search *search, const Le1Machine *machine) {
         bank_load += guess.bank_load / search->assignments->len;
     }
     candidate = g_new(Candidate, 1);
-    *candidate = (Candidate){*machine, le1_point_new(machine, alone, bank_load),
+    *candidate = (Candidate){{*machine, le1_machine_core(machine)},
+                             le1_point_new(machine, alone, bank_load),
                              g_rand_double_range(search->random, least_hope, most_hope)};
     g_ptr_array_add(search->candidates, candidate);
     g_hash_table_add(search->pool, candidate);
@@ -132,40 +106,41 @@ static bool rule_out(Search *search, const Le1Machine *machine, bool *ruled_out,
         return true;
     for (unsigned i = 0; i < search->assignments->len; i++)
         search->scratch[i] = le1_least_cycles(witness, i, machine);
-    Position bound;
+    Le1Position bound;
     if (!le1_goal_judge(search->goal, &best_case, bound, &holds, error))
         return false;
-    *ruled_out = is_behind_front(search, bound);
+    *ruled_out = le1_frontier_dominates(&search->frontier, bound);
     return true;
 }
 
 static bool judge(Search *search, Candidate *candidate, GError **error) {
-    const double unlikely = 1e3, unopposed = 1e2; // beyond any lead between logarithms
+    const double unlikely = 1e3; // beyond any lead between logarithms
     const Le1Evidence *evidence = search->evidence;
-    const Le1Machine *machine = &candidate->machine;
+    const Le1Machine *machine = &candidate->prospect.machine;
     candidate->judged_in = search->round;
     if (search->request->at_random) {
-        candidate->reach = g_rand_double(search->random);
+        candidate->merit = g_rand_double(search->random);
         return true;
     }
     const Le1Trial *witness = le1_evidence_witness(evidence, machine);
     double *cycles = search->scratch;
+    double hope = candidate->hope * (search->thrifty ? thrifty_hope : 1);
     double spread = le1_learner_predict(search->learner, &candidate->point, cycles);
     for (unsigned i = 0; i < search->assignments->len; i++)
-        cycles[i] = fmax(le1_evidence_guess(evidence, i, machine).cycles *
-                             exp(cycles[i] - candidate->hope * spread),
-                         witness ? le1_least_cycles(witness, i, machine) : 1);
+        cycles[i] =
+            fmax(le1_evidence_guess(evidence, i, machine).cycles * exp(cycles[i] - hope * spread),
+                 witness ? le1_least_cycles(witness, i, machine) : 1);
     Le1Supposal hoped = {machine, le1_evidence_needs(evidence, machine),
                          le1_evidence_nearest(evidence, machine), le1_evidence_scalar(evidence),
                          cycles};
-    if (!le1_goal_judge(search->goal, &hoped, candidate->hoped, &candidate->holds, error))
+    Le1Prospect *prospect = &candidate->prospect;
+    if (!le1_goal_judge(search->goal, &hoped, prospect->position, &prospect->holds, error))
         return false;
-    candidate->reach = search->front->len ? INFINITY : unopposed - candidate->hoped[0];
-    for (unsigned i = 0; i < search->front->len; i++)
-        candidate->reach =
-            MIN(candidate->reach, lead_over(search, candidate->hoped, front_point(search, i)));
-    if (!candidate->holds) // then the fastest is the likeliest to meet the condition after all
-        candidate->reach = -unlikely - log(cycles[0]);
+    candidate->gain = le1_frontier_gain(&search->frontier, prospect->position);
+    // Of those that would miss the condition, the fastest is the likeliest to meet it after all.
+    candidate->merit = prospect->holds
+                           ? le1_gain_merit(&candidate->gain, search->frontier.dimensions)
+                           : -unlikely - log(cycles[0]);
     return true;
 }
 
@@ -176,10 +151,12 @@ static GPtrArray *list_open(Search *search, GError **error) {
         Candidate *candidate = search->candidates->pdata[i];
         bool stale =
             !candidate->tried && !candidate->ruled_out && candidate->judged_in < search->round;
-        if (stale && (!rule_out(search, &candidate->machine, &candidate->ruled_out, error) ||
-                      (!candidate->ruled_out && !judge(search, candidate, error))))
+        if (stale &&
+            (!rule_out(search, &candidate->prospect.machine, &candidate->ruled_out, error) ||
+             (!candidate->ruled_out && !judge(search, candidate, error))))
             return NULL;
-        candidate->merit = candidate->reach;
+        candidate->prospect.gain = candidate->gain;
+        candidate->prospect.merit = candidate->merit;
         if (!candidate->tried && !candidate->ruled_out)
             g_ptr_array_add(open, candidate);
     }
@@ -192,7 +169,7 @@ static void expand(Search *search, Candidate *candidate) {
     candidate->expanded = true;
     for (Le1Axis axis = 0; axis < LE1_AXIS_COUNT; axis++) {
         for (uint32_t i = 0; i < le1_space_value_count(space, axis); i++) {
-            Le1Machine neighbour = candidate->machine;
+            Le1Machine neighbour = candidate->prospect.machine;
             le1_space_choose(space, axis, i, &neighbour);
             if (axis == LE1_AXIS_WIDTH) {
                 neighbour.alus = MIN(neighbour.alus, neighbour.width);
@@ -241,28 +218,13 @@ static bool walk_space(Search *search, GError **error) {
     return true;
 }
 
-// Each choice joins the front that the next must reach beyond, so that they spread along it.
-static GPtrArray *choose(Search *search, GPtrArray *open, unsigned count) {
-    GPtrArray *chosen = g_ptr_array_new();
-    while (chosen->len < count && open->len > 0) {
-        unsigned best = 0;
-        Candidate **all = (Candidate **)open->pdata;
-        for (unsigned i = 1; i < open->len; i++)
-            best = all[i]->merit > all[best]->merit ? i : best;
-        Candidate *choice = g_ptr_array_remove_index(open, best);
-        g_ptr_array_add(chosen, choice);
-        for (unsigned i = 0; choice->holds && i < open->len; i++)
-            all[i]->merit = MIN(all[i]->merit, lead_over(search, all[i]->hoped, choice->hoped));
-    }
-    return chosen;
-}
-
 static GPtrArray *find_open(Search *search, GError **error) {
     search->round++;
     g_autoptr(GPtrArray) open = list_open(search, error);
     bool climbs = !search->request->at_random && le1_space_count(search->request->space) > SAMPLE;
-    for (unsigned climb = 0; open && climbs && climb < CLIMBS; climb++) {
-        g_autoptr(GPtrArray) leaders = choose(search, open, LEADERS);
+    for (unsigned climb = 0; open && climbs && open->len && climb < CLIMBS; climb++) {
+        g_autoptr(GPtrArray) leaders =
+            le1_choose_machines(open, LEADERS, search->frontier.dimensions);
         for (unsigned i = 0; i < leaders->len; i++)
             if (!((Candidate *)leaders->pdata[i])->expanded)
                 expand(search, leaders->pdata[i]);
@@ -287,7 +249,7 @@ static bool simulate(Search *search, const GArray *machines, GError **error) {
 }
 
 static bool learn(Search *search, Candidate *candidate, const Le1Trial *trial, GError **error) {
-    const Le1Machine *machine = &candidate->machine;
+    const Le1Machine *machine = &candidate->prospect.machine;
     bool in_space = le1_space_contains(search->request->space, machine), holds;
     candidate->tried = true;
     if (in_space)
@@ -298,11 +260,11 @@ static bool learn(Search *search, Candidate *candidate, const Le1Trial *trial, G
         search->scratch[i] = (double)trial->runs[i].counters.cycles;
     Le1Supposal truth = {
         machine, trial->needs, trial, le1_evidence_scalar(search->evidence), search->scratch, true};
-    Position position;
+    Le1Position position;
     if (!le1_goal_judge(search->goal, &truth, position, &holds, error))
         return false;
     if (holds && in_space)
-        extend_front(search, position);
+        le1_frontier_add(&search->frontier, position);
     for (unsigned i = 0; i < search->assignments->len; i++)
         search->scratch[i] =
             log(search->scratch[i] / le1_evidence_guess(search->evidence, i, machine).cycles);
@@ -347,8 +309,41 @@ static bool record(Search *search, Le1Machine machine, GError **error) {
     return batches;
 }
 
+// Tracing is most of the work on a long workload, so a search has a trace for only every twentieth
+// machine of its budget. It has more where requests make timing the greater part, and as many more
+// as take a second or two.
+static double traces_allowed(const Search *search) {
+    const double least = 12, per_machine = 0.05, per_request = 0.15, free_operations = 4e9;
+    Le1Counters all = {0};
+    for (unsigned i = 0; i < search->assignments->len; i++)
+        le1_counters_add(&all, &le1_evidence_scalar(search->evidence)->runs[i].counters);
+    double share = per_machine + per_request * (double)all.memory_ops / (double)all.ops;
+    return MAX((double)search->request->budget * share, least) + free_operations / (double)all.ops;
+}
+
+// None once the budget or the traces are spent. A budget that is sure to end in a proof is not held
+// to the traces.
+static GPtrArray *choose_round(Search *search, GPtrArray *open) {
+    uint64_t budget = search->request->budget, spent = search->result->spent, left = budget - spent;
+    unsigned dimensions = search->frontier.dimensions;
+    if (!search->thrifty) {
+        uint64_t size = MAX(LEAST_ROUND, MIN(budget / ROUNDS, spent));
+        return le1_choose_machines(open, MIN(size, left), dimensions);
+    }
+    GPtrArray *chosen = g_ptr_array_new();
+    for (unsigned i = 0; i < CORES_A_ROUND && open->len > 0 && chosen->len < left; i++) {
+        double most = (double)(left - chosen->len);
+        if (most < open->len && search->traces_left < 1)
+            break;
+        if (most < open->len)
+            most = MIN(most, ceil(2 * most / search->traces_left));
+        g_ptr_array_extend_and_steal(chosen, le1_choose_core(open, (unsigned)most, dimensions));
+        search->traces_left--;
+    }
+    return chosen;
+}
+
 static bool explore(Search *search, GError **error) {
-    uint64_t budget = search->request->budget;
     g_autoptr(GArray) machines = g_array_new(false, false, sizeof(Le1Machine));
     Le1Machine scalar = le1_machine_scalar();
     le1_space_choose(search->request->space, LE1_AXIS_REFILL, 0, &scalar);
@@ -356,19 +351,20 @@ static bool explore(Search *search, GError **error) {
     if (!record(search, scalar, error) || !try_machines(search, machines, error) ||
         !sample_space(search, error))
         return false;
+    search->traces_left = traces_allowed(search) - 1;
+    search->thrifty =
+        !search->request->at_random && search->traces_left < (double)search->request->budget;
     while (true) {
         g_autoptr(GPtrArray) open = find_open(search, error);
         if (!open)
             return false;
         search->result->proven = open->len == 0;
-        if (open->len == 0 || search->result->spent >= budget)
+        g_autoptr(GPtrArray) chosen = choose_round(search, open);
+        if (chosen->len == 0)
             return true;
-        uint64_t size = MAX(LEAST_ROUND, MIN(budget / ROUNDS, search->result->spent));
-        g_autoptr(GPtrArray) chosen =
-            choose(search, open, MIN(size, budget - search->result->spent));
         g_array_set_size(machines, 0);
         for (unsigned i = 0; i < chosen->len; i++)
-            g_array_append_vals(machines, &((Candidate *)chosen->pdata[i])->machine, 1);
+            g_array_append_vals(machines, &((Le1Prospect *)chosen->pdata[i])->machine, 1);
         if (!try_machines(search, machines, error))
             return false;
     }
@@ -378,19 +374,18 @@ bool le1_search(const Le1Sweep *sweep, GPtrArray *assignments, const Le1SearchRe
                 Le1Goal *goal, Le1SearchResult *result, GError **error) {
     g_assert(sweep->keeps_workloads);
     *result = (Le1SearchResult){g_array_new(false, false, sizeof(Le1Machine))};
-    g_auto(Search)
-        search = {sweep,
-                  assignments,
-                  request,
-                  goal,
-                  result,
-                  .dimensions = le1_goal_dimensions(goal),
-                  .random = g_rand_new_with_seed(request->seed),
-                  .evidence = le1_evidence_new(sweep->store, assignments, request->preset),
-                  .learner = le1_learner_new(assignments->len),
-                  .candidates = g_ptr_array_new_with_free_func(candidate_free),
-                  .pool = g_hash_table_new(le1_machine_hash, le1_machine_equal),
-                  .front = g_array_new(false, false, sizeof(Position)),
-                  .scratch = g_new(double, assignments->len)};
+    g_auto(Search) search = {
+        sweep,
+        assignments,
+        request,
+        goal,
+        result,
+        .random = g_rand_new_with_seed(request->seed),
+        .evidence = le1_evidence_new(sweep->store, assignments, request->preset),
+        .learner = le1_learner_new(assignments->len),
+        .candidates = g_ptr_array_new_with_free_func(candidate_free),
+        .pool = g_hash_table_new(le1_machine_hash, le1_machine_equal),
+        .frontier = {le1_goal_dimensions(goal), g_array_new(false, false, sizeof(Le1Position))},
+        .scratch = g_new(double, assignments->len)};
     return explore(&search, error);
 }
