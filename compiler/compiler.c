@@ -104,6 +104,11 @@ static Variant make_variant(const Le1Kernel *kernel, const GroupOptions *options
     }
     LIST_EACH (IrFunction *, function, variant.unit->functions)
         finish(function, passes);
+    // Callees leave the counters alone, since their callers may be using them.
+    if (le1_machine_runs(&options->core, LE1_LOOP0)) {
+        opt_count_loops(variant.unit->functions.items[0]);
+        print(passes, "count_loops", variant.unit->functions.items[0]);
+    }
     return variant;
 }
 

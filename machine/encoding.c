@@ -77,6 +77,9 @@ const Le1Encoding le1_encodings[] = {
     ROW(BINARY, REGISTER, "", "$d = $a, $b", GROUP_MASK, FORMAT(8), {12, 6}, {D(18), A, B(6)}),
     ROW(TERNARY, REGISTER, "", "$d = $a, $b, $c", FORMAT(14), FORMAT(8), {24, 3},
         {D(18), A, B(6), C}),
+    ROW(LOOP, SHORT, "", "$a, $i", SUB_MASK, SUB(7), {23, 3}, {A, I(9, 14)}),
+    ROW(SHORT_LOOP, SHORT, "", "$n, $i", SUB_MASK, SUB(7), {23, 3},
+        {[LE1_OPERAND_N] = {0, 6}, I(9, 14)}),
 
     // Format 15 does nothing that the wider offsets above cannot, so it is only ever decoded.
     ROW(LOAD, SHORT, "_n", "$d = $i[$a]", FORMAT_MASK | BIT(25), FORMAT(15), {20, 5},

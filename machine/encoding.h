@@ -17,10 +17,11 @@ typedef enum {
     LE1_OPERAND_B,
     LE1_OPERAND_C,
     LE1_OPERAND_P,
+    LE1_OPERAND_N,
     LE1_OPERAND_IMMEDIATE,
     LE1_OPERAND_COUNT
 } Le1Operand;
-#define LE1_OPERAND_LETTERS "dqabcpi"
+#define LE1_OPERAND_LETTERS "dqabcpni"
 
 // How an operation's `code` becomes the value of an encoding's code field.
 typedef enum {

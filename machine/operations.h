@@ -12,7 +12,7 @@
 
 // clang-format off
 #define LE1_OPERATIONS(X)                                                                         \
-    LE1_BASE_OPERATIONS(X) LE1_FPU_OPERATIONS(X) LE1_MAC_OPERATIONS(X)
+    LE1_BASE_OPERATIONS(X) LE1_FPU_OPERATIONS(X) LE1_MAC_OPERATIONS(X) LE1_LOOP_OPERATIONS(X)
 
 #define LE1_BASE_OPERATIONS(X)                                                                    \
     X(NOP,      "nop",    NOP,      0, NONE,    K(0))                                             \
@@ -119,6 +119,17 @@
     X(MACLU,    "maclu",  TERNARY,  4, MUL,     PLUS(P, TIMES(A, LOU(B))))                        \
     X(MACHS,    "machs",  TERNARY,  5, MUL,     PLUS(P, LEFT(TIMES(A, HIU(B)), K(16))))
 
+// Each sets one of the four loop counters.
+#define LE1_LOOP_OPERATIONS(X)                                                                    \
+    X(LOOP0,    "loop0",  LOOP,     0, ALU,     A)                                                \
+    X(LOOP1,    "loop1",  LOOP,     1, ALU,     A)                                                \
+    X(LOOP2,    "loop2",  LOOP,     2, ALU,     A)                                                \
+    X(LOOP3,    "loop3",  LOOP,     3, ALU,     A)                                                \
+    X(LOOPI0,   "loopi0", SHORT_LOOP, 4, ALU,   B)                                                \
+    X(LOOPI1,   "loopi1", SHORT_LOOP, 5, ALU,   B)                                                \
+    X(LOOPI2,   "loopi2", SHORT_LOOP, 6, ALU,   B)                                                \
+    X(LOOPI3,   "loopi3", SHORT_LOOP, 7, ALU,   B)
+
 // The second result of the CARRY form.
 #define LE1_CARRIES(X)                                                                            \
     X(ADDCG, BIT_OR(BELOW(PLUS(A, B), A), BELOW(PLUS(PLUS(A, B), P), P)))                         \
@@ -179,6 +190,9 @@ typedef enum {
     LE1_FORM_SINGLE,  // d = f(a); this and the next two are the extensions' forms
     LE1_FORM_BINARY,  // d = f(a, b)
     LE1_FORM_TERNARY, // d = f(a, b, c)
+    // The bundles from the next one to that `immediate` words on run a times, or n times.
+    LE1_FORM_LOOP,
+    LE1_FORM_SHORT_LOOP,
 } Le1Form;
 
 typedef struct {
@@ -193,6 +207,16 @@ extern const Le1Operation le1_operations[LE1_OP_COUNT];
 
 // Bundles from the one that makes a result to the first that may read it.
 enum { LE1_LATENCY = 2, LE1_FLOAT_LATENCY = 4, LE1_DIVIDE_LATENCY = 14 };
+
+enum { LE1_LOOP_COUNTERS = 4 };
+
+static inline bool le1_starts_loop(Le1Op op) {
+    return op >= LE1_LOOP0 && op <= LE1_LOOPI3;
+}
+
+static inline uint32_t le1_loop_counter(Le1Op op) {
+    return (op - LE1_LOOP0) % LE1_LOOP_COUNTERS;
+}
 
 // A context has one iterative divider, which starts an operation at most every so many bundles.
 enum { LE1_DIVIDE_INTERVAL = 12 };

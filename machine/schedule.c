@@ -6,8 +6,14 @@
 
 typedef struct {
     uint32_t syllables, units[LE1_UNIT_COUNT];
-    Le1RegisterSet writes;
+    Le1RegisterSet reads, writes;
 } Bundle;
+
+// A hardware loop whose last bundle is still to come.
+typedef struct {
+    uint32_t counter, first_bundle, last_word;
+    Le1RegisterSet first_reads;
+} Loop;
 
 // The first bundles, counted in address order, that operations slower than LE1_LATENCY allow.
 typedef struct {
@@ -38,6 +44,12 @@ static bool check_disjoint(const Le1RegisterSet *a, const Le1RegisterSet *b, con
     return true;
 }
 
+static void add_registers(Le1RegisterSet *set, const Le1RegisterSet *more) {
+    set->registers |= more->registers;
+    set->predicates |= more->predicates;
+    set->link |= more->link;
+}
+
 // Adds a syllable to `bundle`. `pending` is what the bundle before is still computing.
 static bool check_syllable(const Le1Syllable *syllable, const Le1Machine *machine,
                            const Le1RegisterSet *pending, Bundle *bundle, GError **error) {
@@ -61,9 +73,8 @@ static bool check_syllable(const Le1Syllable *syllable, const Le1Machine *machin
         !check_disjoint(&writes, &bundle->writes, "is written twice in the bundle", error) ||
         !check_disjoint(&reads, pending, "is read one bundle after it is written", error))
         return false;
-    bundle->writes.registers |= writes.registers;
-    bundle->writes.predicates |= writes.predicates;
-    bundle->writes.link |= writes.link;
+    add_registers(&bundle->reads, &reads);
+    add_registers(&bundle->writes, &writes);
     return true;
 }
 
@@ -89,6 +100,33 @@ static bool check_waits(const Le1Syllable *syllable, Waits *waits, GError **erro
     return true;
 }
 
+// The way back to a loop's first bundle is no transfer, so it hides no latency.
+static bool check_loop_end(GArray *loops, const Bundle *bundle, uint32_t first_word,
+                           const Waits *waits, GError **error) {
+    for (guint i = 0; i < loops->len; i++)
+        if (g_array_index(loops, Loop, i).first_bundle == waits->now)
+            g_array_index(loops, Loop, i).first_reads = bundle->reads;
+    const Loop *loop = loops->len ? &g_array_index(loops, Loop, loops->len - 1) : NULL;
+    if (!loop || loop->last_word != first_word || loop->first_bundle > waits->now)
+        return true;
+    if (bundle->units[LE1_UNIT_CONTROL] || (waits->transfer && waits->now <= waits->transfer))
+        return le1_fail(error, LE1_ERROR_FAILED,
+                        "a loop's last bundle has a transfer, or a slow result outlasts it");
+    if (!check_disjoint(&loop->first_reads, &bundle->writes,
+                        "is read one bundle after it is written", error))
+        return false;
+    g_array_set_size(loops, loops->len - 1);
+    return true;
+}
+
+static bool open_loop(GArray *loops, Loop loop, GError **error) {
+    for (guint i = 0; i < loops->len; i++)
+        if (g_array_index(loops, Loop, i).counter == loop.counter)
+            return le1_fail(error, LE1_ERROR_FAILED, "an enclosing loop uses the same counter");
+    g_array_append_val(loops, loop);
+    return true;
+}
+
 static bool check_jumps(const GArray *jumps, const bool *starts_bundle, uint32_t word_count,
                         GError **error) {
     for (guint i = 0; i < jumps->len; i++) {
@@ -109,6 +147,8 @@ bool le1_check_schedule(const uint32_t *words, uint32_t word_count, const Le1Mac
     Le1RegisterSet pending = {0};
     Bundle bundle = {0};
     Waits waits = {0};
+    g_autoptr(GArray) loops = g_array_new(false, false, sizeof(Loop));
+    uint32_t first_word = 0;
     bool falls_through = true;
     for (uint32_t word = 0, length = 0; word < word_count; word += length) {
         Le1Syllable syllable;
@@ -117,8 +157,12 @@ bool le1_check_schedule(const uint32_t *words, uint32_t word_count, const Le1Mac
             return le1_fail(error, LE1_ERROR_FAILED, "at 0x%04x: 0x%08x is no instruction",
                             word * 4, words[word]);
         starts_bundle[word] = bundle.syllables == 0;
+        first_word = starts_bundle[word] ? word : first_word;
+        Loop loop = {le1_loop_counter(syllable.op), waits.now + 1, word + syllable.immediate};
         if (!check_syllable(&syllable, machine, &pending, &bundle, error) ||
-            !check_waits(&syllable, &waits, error)) {
+            !check_waits(&syllable, &waits, error) ||
+            (le1_starts_loop(syllable.op) && !open_loop(loops, loop, error)) ||
+            (syllable.last && !check_loop_end(loops, &bundle, first_word, &waits, error))) {
             g_autoptr(GString) text = g_string_new(NULL);
             le1_print_syllable(text, &syllable, word * 4);
             g_prefix_error(error, "at 0x%04x, %s: ", word * 4, text->str);
@@ -137,5 +181,8 @@ bool le1_check_schedule(const uint32_t *words, uint32_t word_count, const Le1Mac
     if (falls_through)
         return le1_fail(error, LE1_ERROR_FAILED, "at 0x%04x: the code runs off its end",
                         word_count * 4);
+    if (loops->len)
+        return le1_fail(error, LE1_ERROR_FAILED, "no bundle at 0x%04x ends the loop that names it",
+                        4 * g_array_index(loops, Loop, loops->len - 1).last_word);
     return check_jumps(jumps, starts_bundle, word_count, error);
 }

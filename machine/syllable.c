@@ -20,9 +20,9 @@ static int32_t extract_signed(uint32_t word, Le1Field field) {
 }
 
 static uint32_t operand_value(const Le1Syllable *syllable, Le1Operand operand) {
-    const uint32_t values[LE1_OPERAND_COUNT] = {syllable->d,        syllable->q, syllable->a,
-                                                syllable->b,        syllable->c, syllable->p,
-                                                syllable->immediate};
+    const uint32_t values[LE1_OPERAND_COUNT] = {syllable->d, syllable->q,        syllable->a,
+                                                syllable->b, syllable->c,        syllable->p,
+                                                syllable->n, syllable->immediate};
     return values[operand];
 }
 
@@ -101,6 +101,7 @@ unsigned le1_decode(const uint32_t *words, size_t available, Le1Syllable *syllab
             .a = extract(word, fields[LE1_OPERAND_A]),
             .b = extract(word, fields[LE1_OPERAND_B]),
             .c = extract(word, fields[LE1_OPERAND_C]),
+            .n = extract(word, fields[LE1_OPERAND_N]),
             .q = extract(word, fields[LE1_OPERAND_Q]),
             .p = extract(word, fields[LE1_OPERAND_P]),
             .to_predicate = row->to_predicate,
@@ -118,10 +119,14 @@ static void print_operand(GString *text, const Le1Syllable *syllable, Le1Operand
     Le1Form form = le1_operations[syllable->op].form;
     if (operand == LE1_OPERAND_Q || operand == LE1_OPERAND_P)
         g_string_append_printf(text, "b%u", value);
+    else if (operand == LE1_OPERAND_N)
+        g_string_append_printf(text, "%u", value);
     else if (operand != LE1_OPERAND_IMMEDIATE)
         g_string_append_printf(text, "r%u", value);
     else if (form == LE1_FORM_JUMP || form == LE1_FORM_BRANCH)
         g_string_append_printf(text, "0x%04x", address + value);
+    else if (le1_starts_loop(syllable->op))
+        g_string_append_printf(text, "0x%04x", address + 4 * value);
     else if (syllable->immediate > -0x10000 && syllable->immediate < 0xffff)
         g_string_append_printf(text, "%d", syllable->immediate);
     else

@@ -69,7 +69,7 @@ static unsigned operand_bits(const Le1Encoding *encoding, Le1Operand operand) {
 static void write_operands(GString *text, const char *head, const Le1Encoding *encoding,
                            Le1Operand first, Le1Operand last) {
     static const char *const classes[LE1_OPERAND_COUNT] = {
-        "General", "Predicates", "General", "General", "General", "Predicates", "i32imm"};
+        "General", "Predicates", "General", "General", "General", "Predicates", "i32imm", "i32imm"};
     const char *separator = " ";
     g_string_append_printf(text, "(%s", head);
     for (Le1Operand operand = first; operand <= last; operand++) {
@@ -113,7 +113,7 @@ static void write_properties(GString *text, Le1Op op) {
     } properties[] = {
         {"mayLoad", form == LE1_FORM_LOAD || form == LE1_FORM_LOAD_LINK},
         {"mayStore", form == LE1_FORM_STORE || form == LE1_FORM_STORE_LINK},
-        {"hasSideEffects", op == LE1_HALT},
+        {"hasSideEffects", op == LE1_HALT || le1_starts_loop(op)},
         {"isCall", calls},
         {"isReturn", op == LE1_RETURN},
         {"isBranch", ends_block && op != LE1_RETURN && op != LE1_HALT},

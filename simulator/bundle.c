@@ -20,6 +20,11 @@ static Le1Action wire(const Le1Syllable *syllable, uint32_t pc) {
     case LE1_FORM_SINGLE:
     case LE1_FORM_BINARY:
         break;
+    case LE1_FORM_LOOP:
+    case LE1_FORM_SHORT_LOOP:
+        action.d = LE1_SLOT_LOOPS + le1_loop_counter(syllable->op);
+        action.immediate = syllable->n;
+        break;
     case LE1_FORM_TERNARY:
         action.p = syllable->c;
         break;
@@ -114,6 +119,24 @@ bool le1_bundle_read(const uint32_t *words, uint32_t word_count, uint32_t width,
     bundle->next_pc = pc;
     bundle->fetch = (pc - 4) / (4 * width) - bundle->pc / (4 * width);
     return true;
+}
+
+Le1LoopEnd *le1_find_loop_ends(const uint32_t *words, uint32_t word_count) {
+    Le1LoopEnd *ends = g_new0(Le1LoopEnd, word_count), *open = NULL;
+    for (uint32_t word = 0; word < word_count;) {
+        Le1Syllable syllable = {0};
+        uint32_t length = le1_decode(words + word, word_count - word, &syllable);
+        uint32_t last = word + (uint32_t)syllable.immediate;
+        word += MAX(length, 1);
+        if (le1_starts_loop(syllable.op) && last < word_count) {
+            open = &ends[last];
+            open->counter = LE1_SLOT_LOOPS + le1_loop_counter(syllable.op);
+        }
+        if (open)
+            open->first = 4 * word;
+        open = syllable.last ? NULL : open;
+    }
+    return ends;
 }
 
 void le1_slots_reset(uint32_t slots[LE1_MACHINE_SLOTS], uint32_t context, uint32_t stack_top) {

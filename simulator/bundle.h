@@ -9,7 +9,8 @@ enum {
     LE1_SLOT_PREDICATES = LE1_REGISTERS,
     LE1_SLOT_LINK = LE1_SLOT_PREDICATES + LE1_PREDICATES,
     LE1_SLOT_CONTEXT,
-    LE1_SLOT_NONE, // an unused result
+    LE1_SLOT_LOOPS,
+    LE1_SLOT_NONE = LE1_SLOT_LOOPS + LE1_LOOP_COUNTERS, // an unused result
     LE1_MACHINE_SLOTS,
 };
 
@@ -39,6 +40,21 @@ typedef struct {
 // Reads the bundle at byte `pc`, or says in `fault` why there is none.
 bool le1_bundle_read(const uint32_t *words, uint32_t word_count, uint32_t width, uint32_t pc,
                      Le1Bundle *bundle, Le1Fault *fault);
+
+// After a hardware loop's last bundle its counter goes down, and unless that leaves zero, the next
+// bundle is the one at `first`. A `counter` slot of 0 means that no loop ends here.
+typedef struct {
+    uint32_t first;
+    uint8_t counter;
+} Le1LoopEnd;
+
+// For each word, the loop whose last bundle starts there. The caller frees the array.
+Le1LoopEnd *le1_find_loop_ends(const uint32_t *words, uint32_t word_count);
+
+// A bundle with a control syllable ends no loop.
+static inline Le1LoopEnd le1_loop_end(const Le1LoopEnd *ends, const Le1Bundle *bundle) {
+    return bundle->units[LE1_UNIT_CONTROL] ? (Le1LoopEnd){0} : ends[bundle->pc / 4];
+}
 
 static inline bool le1_is_store(Le1Op op) {
     Le1Form form = le1_operations[op].form;

@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     const uint32_t *words;
     uint32_t word_count;
+    Le1LoopEnd *loop_ends;
     Le1Bundle **decoded; // by word
     const Le1Run *run;
     Le1Guard guard;
@@ -152,6 +153,9 @@ static bool issue(Engine *engine, Context *context) {
         if (!write_slot(engine, context, action->pc, action->d, results[i]))
             return false;
     }
+    Le1LoopEnd loop = le1_loop_end(engine->loop_ends, bundle);
+    if (loop.counter && --context->slots[loop.counter] != 0)
+        context->pc = loop.first;
     if (engine->run->layout && context->pc == engine->run->group_entry)
         context->group = slots[LE1_GROUP_REGISTER];
     return true;
@@ -258,6 +262,7 @@ bool le1_run_plain(const uint32_t *words, uint32_t word_count, const Le1Run *run
     uint32_t count = run->machine.contexts;
     Engine engine = {.words = words,
                      .word_count = word_count,
+                     .loop_ends = le1_find_loop_ends(words, word_count),
                      .decoded = g_new0(Le1Bundle *, word_count),
                      .run = run,
                      .profile = profile,
@@ -277,6 +282,7 @@ bool le1_run_plain(const uint32_t *words, uint32_t word_count, const Le1Run *run
     for (uint32_t i = 0; i < word_count; i++)
         g_free(engine.decoded[i]);
     g_free(engine.decoded);
+    g_free(engine.loop_ends);
     g_free(engine.contexts);
     g_free(engine.queue);
     le1_guard_clear(&engine.guard);

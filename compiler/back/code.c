@@ -178,8 +178,9 @@ void slots_take(Slots *slots, const Instruction *instruction) {
         slots->accesses[slots->used[unit]] = instruction;
     slots->used[unit]++;
     slots->words += code_words(instruction);
-    slots->first_transfer =
-        MAX(slots->first_transfer, slots->bundle + le1_latency(instruction->op) - LE1_LATENCY);
+    if (le1_latency(instruction->op) > LE1_LATENCY)
+        slots->first_transfer =
+            MAX(slots->first_transfer, slots->bundle + le1_latency(instruction->op) - LE1_LATENCY);
     if (le1_divides(instruction->op))
         slots->first_divide = slots->bundle + LE1_DIVIDE_INTERVAL;
 }

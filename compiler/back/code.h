@@ -41,7 +41,8 @@ typedef struct {
 typedef LIST(Instruction *) Instructions;
 typedef LIST(Block *) Blocks;
 
-// A block with two successors ends in a `br` to the first. Jumps are left to the packer.
+// A block with two successors ends in a `br` to the first, or in a nop if it is the latch of a
+// hardware loop. Jumps are left to the packer.
 struct Block {
     uint32_t id; // its index in the routine's order
     Instructions code;
@@ -58,7 +59,8 @@ struct Block {
     uint32_t peak[CLASS_COUNT];
     // Set while packing.
     uint32_t bundle;
-    bool is_far; // its branch cannot reach
+    Block *loop_end; // stands for the last bundle of the hardware loop that it heads
+    bool is_far;     // its branch cannot reach
 };
 
 // Positions `from` to `to`, both included. An instruction reads at an even one and writes after it.

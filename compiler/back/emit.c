@@ -23,12 +23,13 @@ static bool holds_padding(const Bundle *bundle, uint32_t width) {
     return MAX(bundle->count, 1) + bundle->padding <= width;
 }
 
-// From the bundle's last syllable to the target, in bytes.
+// From the bundle's last syllable to the target: in bytes, or in words to a loop's end.
 static int32_t distance_of(const Packing *packing, const Bundle *bundle, uint32_t width) {
     const Packed *transfer = &packing->instructions.items[bundle->first + bundle->count - 1];
     uint32_t from = bundle->address + bundle->words - 1;
     from += holds_padding(bundle, width) ? bundle->padding : 0;
-    return 4 * (int32_t)(packing->bundles.items[transfer->target->bundle].address - from);
+    return (le1_starts_loop(transfer->instruction.op) ? 1 : 4) *
+           (int32_t)(packing->bundles.items[transfer->target->bundle].address - from);
 }
 
 static const Packed *transfer_of(const Packing *packing, const Bundle *bundle) {
@@ -46,6 +47,7 @@ static Le1Syllable syllable_of(const Instruction *instruction) {
     syllable.d = result < REG_FIRST_PREDICATE ? result : 0;
     syllable.q = syllable.to_predicate ? result - REG_FIRST_PREDICATE : 0;
     syllable.a = a == REG_LINK ? 0 : a;
+    syllable.n = le1_starts_loop(instruction->op) ? instruction->immediate : 0;
     syllable.b = instruction->sources[SOURCE_B];
     Reg third = instruction->sources[SOURCE_P];
     syllable.c = third < REG_FIRST_PREDICATE ? third : 0;

@@ -183,7 +183,8 @@ static uint32_t fill_bundle(Trial *trial, Slots *slots) {
         uint32_t index = trial->ready[at];
         const Instruction *instruction = region->nodes.items[index].instruction;
         bool is_end = region->ends_in_control && index == trial->count - 1;
-        if (trial->earliest[index] > cycle || (is_end && index != trial->first_waiting) ||
+        if (trial->earliest[index] > cycle ||
+            (is_end && (index != trial->first_waiting || slots->used[LE1_UNIT_CONTROL])) ||
             !has_registers(trial, index) || !slots_admit(slots, instruction, region->options)) {
             at++;
             continue;

@@ -25,9 +25,9 @@ static void close_bundle(Packer *packer) {
     slots_advance(&packer->slots);
 }
 
-static bool has_sources(const Packer *packer, const Instruction *instruction) {
+static bool has_sources(const Packer *packer, const Instruction *instruction, uint32_t later) {
     for (uint32_t i = 0; i < SOURCE_COUNT; i++)
-        if (packer->slots.bundle < packer->readable[instruction->sources[i]])
+        if (packer->slots.bundle + later < packer->readable[instruction->sources[i]])
             return false;
     return true;
 }
@@ -36,7 +36,7 @@ static void pack(Packer *packer, const Instruction *instruction, Block *target) 
     if (instruction->op == LE1_NOP)
         return;
     Slots *slots = &packer->slots;
-    while (!has_sources(packer, instruction) ||
+    while (!has_sources(packer, instruction, 0) ||
            slots->bundle < packer->writable[instruction->result] ||
            !slots_admit(slots, instruction, packer->options))
         close_bundle(packer);
@@ -56,16 +56,22 @@ static void pack(Packer *packer, const Instruction *instruction, Block *target) 
         slots_advance(slots);
 }
 
+// Whether the first bundle of a loop could follow, `later` bundles from the open one.
+static bool may_enter(const Packer *packer, const Block *header, uint32_t later) {
+    for (uint32_t i = 0; i < MIN(header->code.count, packer->options->core.width); i++)
+        if (!has_sources(packer, header->code.items[i], later))
+            return false;
+    return packer->slots.bundle + later > packer->slots.first_transfer ||
+           !packer->slots.first_transfer;
+}
+
 static void place_label(Packer *packer, Block *block) {
     if (packer->slots.words)
         close_bundle(packer);
     // A loop must not repeat the wait that only its entry needs.
-    bool enters_loop = packer->block && block->depth > packer->block->depth;
-    for (uint32_t i = 0; enters_loop && i < MIN(block->code.count, packer->options->core.width);
-         i++)
-        while (!has_sources(packer, block->code.items[i]) ||
-               packer->slots.bundle < packer->slots.first_transfer)
-            close_bundle(packer);
+    while (packer->block && block->depth > packer->block->depth && !block->loop_end &&
+           !may_enter(packer, block, 0))
+        close_bundle(packer);
     block->bundle = packer->packing.bundles.count;
     packer->is_target = true;
 }
@@ -89,6 +95,39 @@ static void pack_branch(Packer *packer, Block *block, const Block *next) {
         pack(packer, &jump, ways[!taken]);
 }
 
+// The loop starts with the bundle after this one.
+static void pack_loop(Packer *packer, const Instruction *instruction, Block *header) {
+    while (!may_enter(packer, header, 1))
+        close_bundle(packer);
+    header->loop_end = ARENA_NEW(packer->arena, Block, 1);
+    pack(packer, instruction, header->loop_end);
+    close_bundle(packer);
+}
+
+static bool feeds_first_bundle(const Packer *packer, const Block *header) {
+    if (header->bundle == packer->packing.bundles.count)
+        return !may_enter(packer, header, 1);
+    const Bundle *first = &packer->packing.bundles.items[header->bundle];
+    for (uint32_t i = 0; i < first->count; i++)
+        if (!has_sources(packer, &packer->packing.instructions.items[first->first + i].instruction,
+                         1))
+            return true;
+    return false;
+}
+
+// The open bundle, or a later empty one, is the loop's last. Going back hides no latency.
+static void pack_loop_end(Packer *packer, const Block *latch, const Block *next) {
+    unsigned back = latch->successors[1]->depth > latch->successors[0]->depth;
+    const Block *header = latch->successors[back];
+    while (feeds_first_bundle(packer, header) ||
+           (packer->slots.first_transfer && packer->slots.bundle <= packer->slots.first_transfer))
+        close_bundle(packer);
+    header->loop_end->bundle = packer->packing.bundles.count;
+    close_bundle(packer);
+    if (latch->successors[!back] != next)
+        pack(packer, &(Instruction){LE1_GOTO}, latch->successors[!back]);
+}
+
 static void pack_block(Packer *packer, Block *block, const Block *next) {
     if (block->predecessors.count != 1 || block->predecessors.items[0] != packer->block)
         place_label(packer, block);
@@ -97,10 +136,15 @@ static void pack_block(Packer *packer, Block *block, const Block *next) {
     for (uint32_t i = 0; i + (block->successor_count == 2) < block->code.count; i++) {
         const Instruction *instruction = block->code.items[i];
         place = instruction->place;
-        pack(packer, instruction,
-             instruction->callee ? instruction->callee->blocks.items[0] : NULL);
+        if (le1_starts_loop(instruction->op))
+            pack_loop(packer, instruction, block->successors[0]);
+        else
+            pack(packer, instruction,
+                 instruction->callee ? instruction->callee->blocks.items[0] : NULL);
     }
-    if (block->successor_count == 2)
+    if (block->successor_count == 2 && block->code.items[block->code.count - 1]->op == LE1_NOP)
+        pack_loop_end(packer, block, next);
+    else if (block->successor_count == 2)
         pack_branch(packer, block, next);
     else if (block->successor_count == 1 && block->successors[0] != next)
         pack(packer, &(Instruction){LE1_GOTO, .place = place}, block->successors[0]);

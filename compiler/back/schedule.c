@@ -141,7 +141,9 @@ static void schedule_run(Scheduler *scheduler, const Blocks *run, bool thorough)
     }
     if (region.nodes.count < 2)
         return;
-    region.ends_in_control = last->successor_count != 1;
+    region.ends_in_control =
+        last->successor_count != 1 ||
+        le1_starts_loop(region.nodes.items[region.nodes.count - 1].instruction->op);
     region_find_dependences(&region, routine, first, last, scheduler->usages);
     uint32_t *order = ARENA_NEW(arena, uint32_t, region.nodes.count);
     Outcome outcome = region_schedule(&region, thorough, order);

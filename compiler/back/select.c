@@ -143,15 +143,34 @@ static void call(Selector *selector, const IrValue *value) {
                       .clobbers = callee->clobbers, .callee = callee, .touch = ir_touch(value)});
 }
 
+// The loop's syllable ends the block before it. A latch ends in a nop, which takes no slot.
+static void mark_loop(Selector *selector, const IrValue *end) {
+    enum { MOST_SHORT_TRIPS = 63 };
+    if (end->op == IR_BRANCH && end->args[0]->op == IR_LOOP)
+        add(selector, (Instruction){LE1_NOP});
+    const IrValue *loop = end->previous;
+    if (!loop || loop->op != IR_LOOP)
+        return;
+    const IrValue *trips = loop->args[0];
+    if (ir_is_constant(trips) && trips->number <= MOST_SHORT_TRIPS)
+        add(selector,
+            (Instruction){LE1_LOOPI0 + loop->number, .immediate = (int32_t)trips->number});
+    else
+        add(selector, (Instruction){LE1_LOOP0 + loop->number, 0, {operand(selector, trips)}});
+}
+
 static void end_block(Selector *selector, const IrBlock *block) {
     const IrValue *end = block->last;
-    Reg condition = end->op == IR_BRANCH ? predicate(selector, end->args[0], block) : 0;
+    Reg condition = end->op == IR_BRANCH && end->args[0]->op != IR_LOOP
+                        ? predicate(selector, end->args[0], block)
+                        : 0;
     for (uint32_t i = 0; i < block->successor_count; i++)
         IR_EACH_PHI (phi, block->successors[i])
             move(selector, lazy_variable(selector, &selector->phi_inputs[phi->id]),
                  phi->args[ir_predecessor_index(phi->block, block)]);
     if (condition)
         add(selector, (Instruction){LE1_BR, .sources[SOURCE_P] = condition});
+    mark_loop(selector, end);
     if (end->op != IR_RETURN)
         return;
     if (selector->return_address)
@@ -185,6 +204,8 @@ static void select_value(Selector *selector, const IrValue *value) {
         break;
     case IR_CALL:
         call(selector, value);
+        break;
+    case IR_LOOP:
         break;
     case IR_FENCE:
         add(selector, (Instruction){LE1_NOP, .touch = ir_touch(value)});

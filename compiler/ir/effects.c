@@ -13,6 +13,7 @@ bool ir_is_pure(const IrValue *value) {
     switch (value->op) {
     case IR_PARAMETER:
     case IR_PHI:
+    case IR_LOOP:
     case IR_JUMP:
     case IR_BRANCH:
     case IR_RETURN:

@@ -27,9 +27,10 @@
     X(RESULT, "result")   /* word `number` of the call that it follows */                          \
     X(FENCE, "fence")     /* no access of this work-item moves across it */                        \
     X(BARRIER, "barrier") /* kernels only */                                                       \
-    X(JUMP, "jump")       /* to successor 0 */                                                     \
-    X(BRANCH, "branch")   /* (condition): to successor 0 if true, else 1; number is IrOdds */      \
-    X(RETURN, "return")   /* (results); a function has exactly one */
+    X(LOOP, "loop") /* (trips): counter `number` of a hardware loop; its latch branches on it */   \
+    X(JUMP, "jump") /* to successor 0 */                                                           \
+    X(BRANCH, "branch") /* (condition): to successor 0 if true, else 1; number is IrOdds */        \
+    X(RETURN, "return") /* (results); a function has exactly one */
 
 enum {
     IR_BEFORE_FIRST = LE1_OP_COUNT - 1,

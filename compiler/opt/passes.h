@@ -27,5 +27,8 @@ void opt_replace_helpers(IrFunction *function, const Le1Machine *core);
 // Leaves only operations that the machine has, and uses its compound ones.
 void opt_choose_operations(IrFunction *function);
 
+// Hands counted loops to the hardware. Nothing may change the flow afterwards.
+void opt_count_loops(IrFunction *function);
+
 // Makes values of the constants that need a register, or are long and used in a loop.
 void opt_name_constants(IrFunction *function);

@@ -275,6 +275,12 @@ static Sequel add_bundle(Builder *builder, const Le1Bundle *bundle) {
     return sequel;
 }
 
+static void add_loop_end(Builder *builder, Le1LoopEnd loop) {
+    Le1Step count = sum_step(loop.counter, loop.counter, UINT32_MAX);
+    g_array_append_val(builder->steps, count);
+    add_exit(builder, LE1_BR, loop.counter, LE1_EXIT_DIRECT)->to = loop.first;
+}
+
 static bool read_bundle(const Le1Text *text, uint32_t pc, Le1Bundle *bundle, Le1Fault *fault) {
     return le1_bundle_read(text->words, text->word_count, text->width, pc, bundle, fault);
 }
@@ -310,6 +316,9 @@ static void add_bundles(Builder *builder, Le1Text *text) {
     block->starts_with_access = pair[0].units[LE1_UNIT_MEMORY] > 0;
     for (uint32_t i = 0, words = 0;; i ^= 1) {
         Sequel sequel = add_bundle(builder, &pair[i]);
+        Le1LoopEnd loop = le1_loop_end(text->loop_ends, &pair[i]);
+        if (loop.counter)
+            add_loop_end(builder, loop);
         words += (pair[i].next_pc - pair[i].pc) / 4;
         if (sequel.how == ENDS)
             return;

@@ -157,6 +157,7 @@ typedef struct {
     // For each word, whether blocks end before it. One that ends for its length leaves a fence, so
     // that blocks which start in its middle, after a rare branch, fall into step with it there.
     bool *fences;
+    Le1LoopEnd *loop_ends;
 } Le1Text;
 
 // An `ordered` block ends before any access but its first bundle, so that contexts can take turns.

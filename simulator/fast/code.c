@@ -15,7 +15,7 @@ Le1Code *le1_code_new(const uint32_t *words, uint32_t word_count, uint32_t width
     Le1Code *code = g_new(Le1Code, 1);
     *code = (Le1Code){
         .text = {g_memdup2(words, word_count * sizeof *words), word_count, width,
-                 g_new0(bool, word_count)},
+                 g_new0(bool, word_count), le1_find_loop_ends(words, word_count)},
         .translation = translation,
         .by_word = {g_new0(Le1Block *, word_count), g_new0(Le1Block *, word_count)},
         .blocks = g_ptr_array_new_with_free_func((GDestroyNotify)le1_block_free),
@@ -36,6 +36,7 @@ void le1_code_free(Le1Code *code) {
     g_free(code->by_word[1]);
     g_free(code->text.words);
     g_free(code->text.fences);
+    g_free(code->text.loop_ends);
     g_free(code);
 }
 

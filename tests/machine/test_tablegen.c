@@ -73,9 +73,9 @@ static const char instruction_lines[] =
 
 // Builds the instruction from its record with known operands, and has the decoder read it.
 static void check_instruction(char **fields) {
-    static const uint32_t operands[LE1_OPERAND_COUNT] = {37, 5, 42, 19, 28, 6, -100};
+    static const uint32_t operands[LE1_OPERAND_COUNT] = {37, 5, 42, 19, 28, 6, 9, -100};
     static const char *const texts[LE1_OPERAND_COUNT] = {"r37", "b5", "r42", "r19",
-                                                         "r28", "b6", "-100"};
+                                                         "r28", "b6", "9",   "-100"};
     uint64_t bits = 0;
     for (int i = 0; i < 64; i++) {
         const char *bit = fields[3 + i];
@@ -98,6 +98,8 @@ static void check_instruction(char **fields) {
     g_autoptr(GString) expected = g_string_new(fields[0]), actual = g_string_new(NULL);
     if (form == LE1_FORM_JUMP || form == LE1_FORM_BRANCH)
         g_string_replace(expected, "$i", "0x0000", 1);
+    if (le1_starts_loop(syllable.op))
+        g_string_replace(expected, "$i", "0xfffffed4", 1);
     for (Le1Operand operand = 0; operand < LE1_OPERAND_COUNT; operand++)
         g_string_replace(expected, (char[]){'$', LE1_OPERAND_LETTERS[operand], 0}, texts[operand],
                          1);
