@@ -221,6 +221,7 @@ unsigned compare_kernels(Comparer *comparer, const char *kernels) {
     uint32_t count, failures = 0;
     const Le1KernelInfo *infos = le1_program_kernels(program, &count);
     for (uint32_t i = 0; i < count; i++) {
+        g_debug("running %s", infos[i].name); // G_MESSAGES_DEBUG=all shows which one crashes
         g_autofree char *title = g_strdup_printf("// %s:", infos[i].name);
         const char *start = strstr(kernels, title);
         g_autofree char *comment = g_strndup(start, strcspn(start, "\n"));
