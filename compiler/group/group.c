@@ -16,9 +16,11 @@ typedef struct {
     IrBlock **heads; // by the kernel's block: its copy
 } Walk;
 
+// Also true if one of its ways out meets a barrier before it rejoins the others.
 static bool holds_barrier(const Builder *builder, const IrLoop *loop) {
     IR_EACH_BLOCK (block, builder->kernel)
-        if (ends_in_barrier(block) && flow_in_loop(block, loop))
+        if ((ends_in_barrier(block) || builder->uniformity.controls_barrier[block->id]) &&
+            flow_in_loop(block, loop))
             return true;
     return false;
 }
