@@ -7,8 +7,6 @@ typedef struct {
     LLVMBasicBlockRef source;
     IrBlock *first, *last; // an instruction may become several blocks
     unsigned visited;      // successors, by the walk that orders the nodes
-    uint32_t finished;     // its position in that walk's postorder
-    bool can_leave;
 } Node;
 
 typedef struct {
@@ -45,7 +43,6 @@ static void order_nodes(Flow *flow) {
     while (path->len) {
         Node *node = path->pdata[path->len - 1];
         if (node->visited == successor_count(node)) {
-            node->finished = flow->postorder->len;
             g_ptr_array_add(flow->postorder, g_ptr_array_steal_index(path, path->len - 1));
             continue;
         }
@@ -53,41 +50,6 @@ static void order_nodes(Flow *flow) {
         if (!node_of(flow, next))
             g_ptr_array_add(path, add_node(flow, next));
     }
-}
-
-static void find_ways_out(const Flow *flow) {
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (unsigned i = 0; i < flow->postorder->len; i++) {
-            Node *node = flow->postorder->pdata[i];
-            bool can_leave = successor_count(node) == 0;
-            for (unsigned s = 0; s < successor_count(node); s++)
-                can_leave |= node_of(flow, successor(node, s))->can_leave;
-            changed |= can_leave != node->can_leave;
-            node->can_leave = can_leave;
-        }
-    }
-}
-
-// For the edge to the exit that has just been made. NULL stands for zeros.
-static void add_results(const Flow *flow, Words results) {
-    for (uint32_t i = 0; i < flow->lowering->function->result_count; i++)
-        ir_append_arg(flow->results[i], results ? results[i] : number(flow->lowering, 0));
-}
-
-// The analyses need a path from every block to the exit, so an endless loop gets one, never taken.
-static void add_way_out(const Flow *flow, const Node *node) {
-    bool closes_loop = false;
-    for (unsigned s = 0; s < successor_count(node); s++)
-        closes_loop |= node_of(flow, successor(node, s))->finished >= node->finished;
-    if (!closes_loop)
-        return;
-    Lowering *lowering = flow->lowering;
-    IrBlock *rest = ir_block_new(lowering->function);
-    IrValue *always = ir_unary(&lowering->at, IR_OPAQUE, number(lowering, 1));
-    ir_branch(&lowering->at, always, rest, flow->exit);
-    add_results(flow, NULL);
-    lowering->at.block = rest;
 }
 
 static IrOdds odds_of(const Lowering *lowering, LLVMValueRef branch) {
@@ -107,8 +69,6 @@ static IrOdds odds_of(const Lowering *lowering, LLVMValueRef branch) {
 static void lower_terminator(const Flow *flow, const Node *node, LLVMValueRef terminator) {
     Lowering *lowering = flow->lowering;
     if (LLVMIsABranchInst(terminator)) {
-        if (!node->can_leave)
-            add_way_out(flow, node);
         IrBlock *if_true = node_of(flow, successor(node, 0))->first;
         IrBlock *if_false = node_of(flow, successor(node, successor_count(node) - 1))->first;
         if (if_true == if_false) {
@@ -128,7 +88,8 @@ static void lower_terminator(const Flow *flow, const Node *node, LLVMValueRef te
     else if (LLVMGetNumOperands(terminator))
         results = lower_operand(lowering, terminator, 0);
     ir_jump(&lowering->at, flow->exit);
-    add_results(flow, results);
+    for (uint32_t i = 0; i < lowering->function->result_count; i++)
+        ir_append_arg(flow->results[i], results ? results[i] : number(lowering, 0));
 }
 
 static Words new_phis(Lowering *lowering, IrBlock *block, uint32_t count, uint32_t place) {
@@ -218,7 +179,6 @@ void lower_body(Lowering *lowering, LLVMValueRef source, IrFunction *function) {
 
     Flow flow = {lowering, nodes, by_last, postorder};
     order_nodes(&flow);
-    find_ways_out(&flow);
     for (unsigned i = postorder->len; i--;)
         ((Node *)postorder->pdata[i])->first = ir_block_new(function);
     flow.exit = ir_block_new(function);

@@ -62,7 +62,7 @@ IrFunction *lower_function_for(Lowering *lowering, LLVMValueRef source) {
     g_assert(function->result_count <= IR_MAX_RESULTS);
     function->is_pure = is_pure(lowering, source);
     function->is_cold = llvm_has_attribute(source, "cold");
-    function->expands = llvm_has_attribute(source, "hot");
+    function->expands = function->is_pure && llvm_has_attribute(source, "hot");
     return function;
 }
 

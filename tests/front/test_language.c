@@ -201,6 +201,11 @@ static void a_barrier_for_some_is_a_fault(void **state G_GNUC_UNUSED) {
 static void undefined_and_endless_code_stops(void **state G_GNUC_UNUSED) {
     assert_faults("kernel void k(global uint *a) { __builtin_unreachable(); }", LE1_ERROR_FAULT,
                   "undefined");
+    assert_faults("__attribute__((noinline)) long f(int x) { for (;;); }\n"
+                  "__attribute__((noinline, hot)) int g(int x) { if (x) return 1; for (;;); }\n"
+                  "__attribute__((noinline, hot)) int h(int x) { for (;;); }\n"
+                  "kernel void k(global uint *a) { a[0] = g(a[1] + 1) + h(a[3]) + f(a[2]); }",
+                  LE1_ERROR_FAULT, "cycles");
     assert_faults("kernel void k(global uint *a) { for (;;); }", LE1_ERROR_FAULT, "cycles");
     assert_faults("kernel void k(global uint *a) { for (;;) barrier(CLK_LOCAL_MEM_FENCE); }",
                   LE1_ERROR_FAULT, "cycles");
