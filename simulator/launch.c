@@ -45,8 +45,8 @@ static bool break_contract(Launch *self) {
 }
 
 // Runs a thread's next trace, as part of `group` or of the launcher. NULL on a failure.
-static Le1Piece *trace_piece(Launch *self, Le1Thread *thread, const Le1Block *stop,
-                             uint32_t group) {
+static Le1Stored *trace_piece(Launch *self, Le1Thread *thread, const Le1Block *stop,
+                              uint32_t group) {
     Le1Trace *trace = &self->trace;
     le1_trace_run(trace, self->code, thread, stop);
     bool in_dram = le1_trace_reduce(trace, self->banks, self->dram_bytes);
@@ -61,7 +61,8 @@ static Le1Piece *trace_piece(Launch *self, Le1Thread *thread, const Le1Block *st
         fail(self, fault, group);
         return NULL;
     }
-    return le1_pieces_add(self->code->pieces, trace);
+    Le1Pieces *pieces = self->code->pieces;
+    return le1_pieces_add(pieces, trace, le1_pieces_bytes(pieces) > self->bounds->plain);
 }
 
 // Puts a context at reset. All use the first one's stack, whose words lie in the same banks.
@@ -70,7 +71,7 @@ static void start_launcher(Launch *self, Le1Thread *thread, uint32_t context) {
                      le1_stack_top(self->dram_bytes, self->launch->layout->stack_bytes, 0));
 }
 
-static void add_leg(GArray *legs, Le1Piece *piece) {
+static void add_leg(GArray *legs, Le1Stored *piece) {
     Le1Leg *last = legs->len ? &g_array_index(legs, Le1Leg, legs->len - 1) : NULL;
     if (last && last->piece == piece) {
         last->repeats++;
@@ -86,7 +87,7 @@ static bool trace_legs(Launch *self, uint32_t contexts, uint32_t context, GArray
     Le1Thread thread;
     start_launcher(self, &thread, context);
     for (uint32_t group = context;; group += contexts) {
-        Le1Piece *piece = trace_piece(self, &thread, self->entry, LE1_NO_GROUP);
+        Le1Stored *piece = trace_piece(self, &thread, self->entry, LE1_NO_GROUP);
         if (!piece)
             return false;
         add_leg(legs, piece);
@@ -124,7 +125,7 @@ static bool run_rotas(Launch *self) {
 // Gives back the pieces before index `end`.
 static void release_pieces(Launch *self, uint32_t end) {
     for (; self->released < end; self->released++)
-        ((Le1Piece *)self->groups.pieces->pdata[self->released])->uses--;
+        ((Le1Stored *)self->groups.pieces->pdata[self->released])->uses--;
 }
 
 // Times the groups traced so far on every machine, and frees what is then no longer needed.
@@ -147,7 +148,7 @@ static bool empty_window(Launch *self) {
 static bool trace_group(Launch *self, Le1Thread *thread, const Le1Block *resume, uint32_t group) {
     GPtrArray *list = self->groups.pieces;
     while (thread->block != resume) {
-        Le1Piece *piece = trace_piece(self, thread, resume, group);
+        Le1Stored *piece = trace_piece(self, thread, resume, group);
         if (!piece)
             return false;
         g_ptr_array_add(list, piece);
@@ -171,7 +172,7 @@ static bool trace_groups(Launch *self) {
         return true;
     Le1Thread thread;
     start_launcher(self, &thread, 0);
-    Le1Piece *first = trace_piece(self, &thread, self->entry, LE1_NO_GROUP);
+    Le1Stored *first = trace_piece(self, &thread, self->entry, LE1_NO_GROUP);
     if (!first)
         return false;
     first->uses--;
@@ -305,6 +306,7 @@ Le1LaunchResult le1_run_launch_within(const Le1TraceBounds *bounds, Le1Code *cod
 
 Le1LaunchResult le1_run_launch(Le1Code *code, const Le1Launch *launch, const Le1Machine *machines,
                                uint32_t machine_count, Le1Counters *totals, GError **error) {
-    static const Le1TraceBounds bounds = {.window = 8 << 20, .most = 384 << 20, .kept = 4 << 20};
+    static const Le1TraceBounds bounds = {
+        .window = 8 << 20, .plain = 16 << 20, .most = 384 << 20, .kept = 4 << 20};
     return le1_run_launch_within(&bounds, code, launch, machines, machine_count, totals, error);
 }

@@ -6,6 +6,7 @@
 // Bytes of traces.
 typedef struct {
     size_t window; // this many new ones are timed and freed before the launch goes on
+    size_t plain;  // beyond this many, new ones are compressed
     size_t most;   // that a launch may hold at once
     size_t kept;   // for the launches that follow
 } Le1TraceBounds;

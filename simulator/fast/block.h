@@ -66,6 +66,11 @@ static inline void le1_tally_add(Le1Tally *restrict sum, const Le1Tally *restric
     sum->events += more->events;
 }
 
+// Whether any bundle has several requests, without which a lone context never waits.
+static inline bool le1_tally_has_pairs(const Le1Tally *tally) {
+    return tally->memory_ops > tally->events;
+}
+
 // Adds a tally to counters, as if no request had waited.
 void le1_tally_count(const Le1Tally *tally, uint32_t refill, Le1Counters *counters);
 

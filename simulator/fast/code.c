@@ -1,6 +1,6 @@
 #include "simulator/fast/code.h"
 
-#include "simulator/timing/piece.h"
+#include "simulator/timing/store.h"
 
 // Blocks move up a tier once the time that they have lost by staying about equals the cost of
 // translating them. One step costs as much as running it this many times in its old tier.

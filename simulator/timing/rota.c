@@ -6,7 +6,7 @@ typedef struct {
     uint64_t group;            // the one that it is in, or else its next
     bool in_group;
     uint32_t next_piece; // of the group's
-    Le1Piece *piece;     // whose events it is taking, or NULL
+    Le1Stored *piece;    // whose events it is taking, or NULL
     uint32_t next_event;
 } Cursor;
 
@@ -26,10 +26,10 @@ static bool has_halted(const Le1Rota *rota, uint32_t context) {
 }
 
 // Counts and returns a context's next piece. NULL if it has halted, or its group is not traced.
-static Le1Piece *take_piece(Le1Rota *rota, uint32_t context) {
+static Le1Stored *take_piece(Le1Rota *rota, uint32_t context) {
     Cursor *cursor = &rota->cursors[context];
     const GArray *ends = rota->groups->ends;
-    Le1Piece *piece = NULL;
+    Le1Stored *piece = NULL;
     if (has_halted(rota, context))
         return NULL;
     if (cursor->in_group) {
@@ -107,7 +107,7 @@ void le1_rota_free(Le1Rota *rota) {
 }
 
 static void run_alone(Le1Rota *rota) {
-    for (Le1Piece *piece; (piece = take_piece(rota, 0));) {
+    for (Le1Stored *piece; (piece = take_piece(rota, 0));) {
         Le1Waits waits =
             le1_pieces_time_alone(rota->code->pieces, piece, rota->banks, rota->refill);
         le1_waits_count(&waits, &rota->counters);

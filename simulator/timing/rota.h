@@ -5,7 +5,7 @@
 // which grows while they do.
 #pragma once
 
-#include "simulator/timing/piece.h"
+#include "simulator/timing/store.h"
 #include "simulator/timing/timer.h"
 
 // The groups that have been traced so far.
@@ -17,7 +17,7 @@ typedef struct {
 
 // A piece of the launcher, which lies before this many groups in a row, or before the halt.
 typedef struct {
-    Le1Piece *piece;
+    Le1Stored *piece;
     uint32_t repeats;
 } Le1Leg;
 

@@ -50,7 +50,7 @@ static Le1LaunchResult run_within(Kernel *kernel, Road road, size_t most, Le1Pro
     kernel->limits.fault = &kernel->fault;
     if (road == TRACED)
         return le1_run_launch_within(
-            &(Le1TraceBounds){.window = most, .most = most}, code,
+            &(Le1TraceBounds){.window = most, .plain = most, .most = most}, code,
             &(Le1Launch){kernel->layout, kernel->entry, dram, false, kernel->limits}, &machine, 1,
             &kernel->total, &kernel->error);
     Le1Run run = {machine,        dram,           dram_bytes,    kernel->layout->stack_bytes,

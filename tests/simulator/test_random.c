@@ -137,7 +137,10 @@ static bool compare_launches(uint32_t seed) {
 
     // The second run finds half of its timings known, unless the window is so small that it slides.
     g_autoptr(Le1Code) code = load(words, recipe.width, seed);
-    Le1TraceBounds bounds = {.window = seed % 3 ? SIZE_MAX / 2 : 100, SIZE_MAX, SIZE_MAX};
+    Le1TraceBounds bounds = {.window = seed % 3 ? SIZE_MAX / 2 : 100,
+                             .plain = seed % 4 ? SIZE_MAX : 2000,
+                             SIZE_MAX,
+                             SIZE_MAX};
     Le1Limits limits = {.max_cycles = LE1_DEFAULT_MAX_CYCLES};
     g_autofree uint32_t *first = launch_memory(layout, 1, data);
     g_autofree uint32_t *second = launch_memory(layout, 1, data);
