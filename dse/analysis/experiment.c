@@ -302,25 +302,30 @@ static bool settle(Le1Store *store, Le1Wish wish, Le1Experiment *experiment, GEr
     return true;
 }
 
+// A mix lists only the sizes that are not the default.
 static void describe(Le1Experiment *experiment) {
     GString *label = g_string_new(NULL), *setting = g_string_new(NULL);
-    const char *word = "size ";
+    g_string_printf(setting, "preset %s, refill %u", experiment->opt, experiment->refill);
+    bool has_default = false, has_other = false;
     for (unsigned i = 0; i < experiment->parts->len; i++) {
         const Le1Part *part = le1_experiment_part(experiment, i);
+        const Le1Benchmark *benchmark = le1_benchmark_find(part->bench);
         g_string_append_printf(label, "%s%s", i ? "," : "", part->label);
         if (part->weight != 1)
             g_string_append_printf(label, ":%g", part->weight);
-        if (!part->size)
+        if (!benchmark)
             continue;
-        g_string_append(setting, word);
-        if (experiment->parts->len > 1)
-            g_string_append_printf(setting, "%s=", part->bench);
-        g_string_append_printf(setting, "%u", part->size);
-        word = ",";
+        if (experiment->parts->len == 1) {
+            g_string_append_printf(setting, ", size %u", part->size);
+        } else if (part->size != benchmark->size) {
+            g_string_append_printf(setting, ", size %s=%u", part->bench, part->size);
+            has_other = true;
+        } else {
+            has_default = true;
+        }
     }
-    g_autofree char *sizes = g_strdup(setting->str);
-    g_string_printf(setting, "preset %s, refill %u%s%s", experiment->opt, experiment->refill,
-                    *sizes ? ", " : "", sizes);
+    if (has_default)
+        g_string_append(setting, has_other ? ", otherwise default sizes" : ", default sizes");
     experiment->label = g_string_free(label, false);
     experiment->setting = g_string_free(setting, false);
 }

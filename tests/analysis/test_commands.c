@@ -21,6 +21,8 @@ static void one_experiment_is_chosen_or_asked_for(void **state) {
     expect(0, "le1-dse best", "*preset full, refill 3, size 256,*");
     add_results(DB, (Made){"mine", 0, "d", .preset = LE1_PRESET_UNROLL, FEW});
     expect(2, "le1-dse best --bench nw,mine", "*no --opt in common*");
+    expect(0, "le1-dse best --bench nw/first,nw/second", "*refill 3, default sizes,*");
+    expect(0, "le1-dse best --bench nw/first,nw/second --size 64", "*refill 0, size nw=64,*");
     expect(0, "le1-dse best --bench thesis", "*nw: preset full*");
 }
 
