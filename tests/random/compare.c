@@ -179,6 +179,17 @@ static Le1Machine random_machine(GRand *random) {
     machine.lsus = g_rand_int_range(random, 1, MIN(machine.width, 2) + 1);
     machine.banks = machine.lsus;
     machine.regs = registers[g_rand_int_range(random, 0, G_N_ELEMENTS(registers))];
+    static const char *const extensions[] = {
+#define X(name, text, ...) text,
+        LE1_EXTENSIONS(X)
+#undef X
+    };
+    g_autoptr(GString) chosen = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(extensions); i++)
+        if (g_rand_int_range(random, 0, 4) == 0)
+            g_string_append_printf(chosen, "%s%s", chosen->len ? "+" : "", extensions[i]);
+    if (chosen->len && !le1_axis_parse(&machine, LE1_AXIS_EXT, chosen->str, NULL))
+        g_error("cannot choose the extensions %s", chosen->str);
     return machine;
 }
 
