@@ -37,8 +37,14 @@ uint32_t le1_machine_units(const Le1Machine *machine, Le1Unit unit) {
     return counts[unit];
 }
 
+uint32_t le1_cluster_units(const Le1Machine *machine, Le1Unit unit) {
+    return (le1_machine_units(machine, unit) + machine->clusters - 1) / machine->clusters;
+}
+
 bool le1_machine_runs(const Le1Machine *machine, Le1Op op) {
     const char *extension = le1_operations[op].extension;
+    if (op == LE1_COPY)
+        return machine->clusters > 1;
     return !extension || le1_machine_has(machine, extension);
 }
 

@@ -21,6 +21,15 @@ Le1Machine le1_machine_core(const Le1Machine *machine);
 // How many syllables of `unit` a bundle may hold.
 uint32_t le1_machine_units(const Le1Machine *machine, Le1Unit unit);
 
+// The same for one cluster. Where the clusters cannot have equally many, they share the odd one.
+// Nops and transfers belong to no cluster; LE1_UNIT_NONE gives the slots for all the others.
+uint32_t le1_cluster_units(const Le1Machine *machine, Le1Unit unit);
+
+// The cluster of a register from r2 up. All can read r0 and r1, and use every predicate.
+static inline uint32_t le1_register_cluster(const Le1Machine *machine, uint32_t reg) {
+    return reg >= (machine->regs + machine->clusters - 1) / machine->clusters;
+}
+
 // Whether the machine has the extension that `op` belongs to, if any.
 bool le1_machine_runs(const Le1Machine *machine, Le1Op op);
 

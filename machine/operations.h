@@ -12,7 +12,8 @@
 
 // clang-format off
 #define LE1_OPERATIONS(X)                                                                         \
-    LE1_BASE_OPERATIONS(X) LE1_FPU_OPERATIONS(X) LE1_MAC_OPERATIONS(X) LE1_LOOP_OPERATIONS(X)
+    LE1_BASE_OPERATIONS(X) LE1_FPU_OPERATIONS(X) LE1_MAC_OPERATIONS(X) LE1_LOOP_OPERATIONS(X) \
+    LE1_CLUSTER_OPERATIONS(X)
 
 #define LE1_BASE_OPERATIONS(X)                                                                    \
     X(NOP,      "nop",    NOP,      0, NONE,    K(0))                                             \
@@ -118,6 +119,10 @@
     X(MSUBL,    "msubl",  TERNARY,  3, MUL,     MINUS(P, TIMES(A, LO(B))))                        \
     X(MACLU,    "maclu",  TERNARY,  4, MUL,     PLUS(P, TIMES(A, LOU(B))))                        \
     X(MACHS,    "machs",  TERNARY,  5, MUL,     PLUS(P, LEFT(TIMES(A, HIU(B)), K(16))))
+
+// The only operation that reads the other cluster's registers.
+#define LE1_CLUSTER_OPERATIONS(X)                                                                 \
+    X(COPY,     "xcopy",  SINGLE,  62, ALU,     A)
 
 // Each sets one of the four loop counters.
 #define LE1_LOOP_OPERATIONS(X)                                                                    \

@@ -6,6 +6,7 @@
 
 typedef struct {
     uint32_t syllables, units[LE1_UNIT_COUNT];
+    uint32_t cluster_units[2][LE1_UNIT_COUNT];
     Le1RegisterSet reads, writes;
 } Bundle;
 
@@ -75,6 +76,27 @@ static bool check_syllable(const Le1Syllable *syllable, const Le1Machine *machin
         return false;
     add_registers(&bundle->reads, &reads);
     add_registers(&bundle->writes, &writes);
+    return true;
+}
+
+static bool check_cluster(const Le1Syllable *syllable, const Le1Machine *machine, Bundle *bundle,
+                          GError **error) {
+    Le1Unit unit = le1_operations[syllable->op].unit;
+    if (syllable->cluster >= machine->clusters)
+        return le1_fail(error, LE1_ERROR_FAILED, "the machine has no second cluster");
+    if (unit == LE1_UNIT_NONE || unit == LE1_UNIT_CONTROL)
+        return true;
+    uint32_t *used = bundle->cluster_units[syllable->cluster];
+    if (++used[unit] > le1_cluster_units(machine, unit) ||
+        ++used[LE1_UNIT_NONE] > le1_cluster_units(machine, LE1_UNIT_NONE))
+        return le1_fail(error, LE1_ERROR_FAILED, "the bundle has too much for one cluster");
+    Le1RegisterSet reads, writes;
+    le1_syllable_registers(syllable, &reads, &writes);
+    uint64_t own = (syllable->op == LE1_COPY ? 0 : reads.registers) | writes.registers;
+    for (own &= ~UINT64_C(3); own; own &= own - 1)
+        if (le1_register_cluster(machine, __builtin_ctzll(own)) != syllable->cluster)
+            return le1_fail(error, LE1_ERROR_FAILED, "r%d is in the other cluster",
+                            __builtin_ctzll(own));
     return true;
 }
 
@@ -160,6 +182,7 @@ bool le1_check_schedule(const uint32_t *words, uint32_t word_count, const Le1Mac
         first_word = starts_bundle[word] ? word : first_word;
         Loop loop = {le1_loop_counter(syllable.op), waits.now + 1, word + syllable.immediate};
         if (!check_syllable(&syllable, machine, &pending, &bundle, error) ||
+            !check_cluster(&syllable, machine, &bundle, error) ||
             !check_waits(&syllable, &waits, error) ||
             (le1_starts_loop(syllable.op) && !open_loop(loops, loop, error)) ||
             (syllable.last && !check_loop_end(loops, &bundle, first_word, &waits, error))) {

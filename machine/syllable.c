@@ -53,7 +53,8 @@ bool le1_fits_short(Le1Op op, int32_t immediate) {
 
 unsigned le1_encode(const Le1Syllable *syllable, uint32_t words[2]) {
     const Le1Encoding *encoding = encoding_of(syllable);
-    words[0] = le1_opcode(encoding, syllable->op) | (syllable->last ? LAST_BIT : 0);
+    words[0] = le1_opcode(encoding, syllable->op) | (syllable->last ? LAST_BIT : 0) |
+               (syllable->cluster ? CLUSTER_BIT : 0);
     for (Le1Operand operand = 0; operand < LE1_OPERAND_COUNT; operand++) {
         Le1Field field = encoding->operands[operand];
         if (!field.bits)
@@ -81,7 +82,7 @@ static Le1Op match(const Le1Encoding *encoding, uint32_t word) {
 }
 
 unsigned le1_decode(const uint32_t *words, size_t available, Le1Syllable *syllable) {
-    if (available == 0 || words[0] & CLUSTER_BIT)
+    if (available == 0)
         return 0;
     uint32_t word = words[0];
     for (const Le1Encoding *row = le1_encodings; row < le1_encodings + le1_encoding_count; row++) {
@@ -106,6 +107,7 @@ unsigned le1_decode(const uint32_t *words, size_t available, Le1Syllable *syllab
             .p = extract(word, fields[LE1_OPERAND_P]),
             .to_predicate = row->to_predicate,
             .dismissible = row->dismissible,
+            .cluster = word & CLUSTER_BIT ? 1 : 0,
             .last = word & LAST_BIT,
         };
         return is_long ? 2 : 1;
@@ -135,8 +137,9 @@ static void print_operand(GString *text, const Le1Syllable *syllable, Le1Operand
 
 void le1_print_syllable(GString *text, const Le1Syllable *syllable, uint32_t address) {
     const char *syntax = encoding_of(syllable)->syntax;
-    g_string_append_printf(text, "%s%s%s", le1_operations[syllable->op].mnemonic,
-                           syllable->dismissible ? ".d" : "", *syntax ? " " : "");
+    g_string_append_printf(text, "%s%s%s%s", syllable->cluster ? "c1 " : "",
+                           le1_operations[syllable->op].mnemonic, syllable->dismissible ? ".d" : "",
+                           *syntax ? " " : "");
     for (const char *at = syntax; *at; at++) {
         if (*at == '$')
             print_operand(text, syllable, strcspn(LE1_OPERAND_LETTERS, (char[]){*++at, 0}),

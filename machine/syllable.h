@@ -19,6 +19,7 @@ typedef struct {
     bool to_predicate;
     bool dismissible;
     bool last; // of its bundle
+    uint8_t cluster;
     uint8_t n; // a loop's count
     uint8_t c; // a third source register
 } Le1Syllable;

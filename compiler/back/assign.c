@@ -84,7 +84,8 @@ static bool try_to_assign(Routine *routine) {
         Variable *variable = order->pdata[i];
         Range registers = class_registers(routine->program, variable->class);
         Reg reg = registers.from;
-        if (variable->hint >= REG_FIRST_FREE && is_free(&occupancy, variable->hint, variable))
+        if (variable->hint >= registers.from && variable->hint < registers.to &&
+            is_free(&occupancy, variable->hint, variable))
             reg = variable->hint;
         while (reg < registers.to && !is_free(&occupancy, reg, variable))
             reg++;
@@ -150,4 +151,7 @@ void assign_registers(Routine *routine) {
     routine->clobbers &= ~(reg_bit(0) | reg_bit(REG_LINK));
     if (routine->function->is_cold)
         preserve_registers(routine);
+    LIST_EACH (Block *, block, routine->blocks)
+        LIST_EACH (Instruction *, instruction, block->code)
+            instruction->cluster = code_cluster(routine, instruction);
 }

@@ -6,6 +6,8 @@ static Routine *schedule_function(Program *program, const IrFunction *function, 
     Routine *routine = routine_new(program, function);
     select_instructions(routine);
     coalesce_moves(routine);
+    if (program->options->core.clusters > 1)
+        split_into_clusters(routine);
     routine_print(routine, "select");
     spill_to_fit(routine, spare);
     schedule_routine(routine);
@@ -21,8 +23,8 @@ static Routine *best_schedule(Program *program, const IrFunction *function) {
     Routine *best = NULL;
     for (uint32_t i = 0; i < G_N_ELEMENTS(sixteenths); i++) {
         program->frame_bytes = first_slot;
-        Routine *routine =
-            schedule_function(program, function, program->options->core.regs * sixteenths[i] / 16);
+        Routine *routine = schedule_function(
+            program, function, class_registers(program, CLASS_WORD).to * sixteenths[i] / 16);
         if (best && routine->cycles > best->cycles)
             break;
         best = routine;

@@ -6,9 +6,11 @@ Routine *routine_new(Program *program, const IrFunction *function) {
     Routine *routine = ARENA_NEW(program->arena, Routine, 1);
     *routine = (Routine){program, function};
     for (Reg reg = 0; reg < REG_FIRST_VIRTUAL; reg++)
-        routine_new_variable(routine, reg < REG_FIRST_FREE || reg == REG_LINK ? CLASS_FIXED
-                                      : reg < REG_FIRST_PREDICATE             ? CLASS_WORD
-                                                                              : CLASS_PREDICATE);
+        routine_new_variable(routine,
+                             reg < REG_FIRST_FREE || reg == REG_LINK ? CLASS_FIXED
+                             : reg < REG_FIRST_PREDICATE
+                                 ? (RegClass)le1_register_cluster(&program->options->core, reg)
+                                 : CLASS_PREDICATE);
     return routine;
 }
 
@@ -95,8 +97,11 @@ void routine_print(const Routine *routine, const char *pass) {
 }
 
 Range class_registers(const Program *program, RegClass class) {
-    return class == CLASS_WORD ? (Range){REG_FIRST_FREE, program->options->core.regs}
-                               : (Range){REG_FIRST_PREDICATE, REG_LINK};
+    const Le1Machine *core = &program->options->core;
+    const Reg edges[] = {REG_FIRST_FREE, (core->regs + core->clusters - 1) / core->clusters,
+                         core->regs};
+    return class == CLASS_PREDICATE ? (Range){REG_FIRST_PREDICATE, REG_LINK}
+                                    : (Range){edges[class], edges[class + 1]};
 }
 
 Instruction *code_add(Routine *routine, Instructions *code, Instruction instruction) {
@@ -141,6 +146,13 @@ uint32_t code_writes(const Instruction *instruction, Reg regs[MAX_OPERANDS]) {
     return count;
 }
 
+RegClass code_cluster(const Routine *routine, const Instruction *instruction) {
+    RegClass class = variable_of(routine, instruction->result)->class;
+    for (uint32_t i = 0; i < SOURCE_COUNT && class >= CLASS_PREDICATE; i++)
+        class = variable_of(routine, instruction->sources[i])->class;
+    return class < CLASS_PREDICATE ? class : CLASS_WORD;
+}
+
 uint32_t code_words(const Instruction *instruction) {
     if (instruction->op == LE1_NOP)
         return 0;
@@ -164,6 +176,11 @@ bool slots_admit(const Slots *slots, const Instruction *instruction, const BackO
     if (slots->used[unit] == le1_machine_units(&options->core, unit) ||
         slots->words + code_words(instruction) > options->core.width)
         return false;
+    const uint32_t *used = slots->cluster_used[instruction->cluster];
+    if (options->core.clusters > 1 && unit != LE1_UNIT_CONTROL &&
+        (used[unit] == le1_cluster_units(&options->core, unit) ||
+         used[LE1_UNIT_NONE] == le1_cluster_units(&options->core, LE1_UNIT_NONE)))
+        return false;
     // A conflict costs two cycles, and waiting for the next bundle at most one.
     for (uint32_t i = 0; unit == LE1_UNIT_MEMORY && options->optimizes && i < slots->used[unit];
          i++)
@@ -177,6 +194,10 @@ void slots_take(Slots *slots, const Instruction *instruction) {
     if (unit == LE1_UNIT_MEMORY)
         slots->accesses[slots->used[unit]] = instruction;
     slots->used[unit]++;
+    if (unit != LE1_UNIT_NONE && unit != LE1_UNIT_CONTROL) {
+        slots->cluster_used[instruction->cluster][unit]++;
+        slots->cluster_used[instruction->cluster][LE1_UNIT_NONE]++;
+    }
     slots->words += code_words(instruction);
     if (le1_latency(instruction->op) > LE1_LATENCY)
         slots->first_transfer =
@@ -188,5 +209,6 @@ void slots_take(Slots *slots, const Instruction *instruction) {
 void slots_advance(Slots *slots) {
     slots->bundle++;
     slots->words = 0;
+    memset(slots->cluster_used, 0, sizeof slots->cluster_used);
     memset(slots->used, 0, sizeof slots->used);
 }

@@ -18,7 +18,14 @@ enum {
 typedef LIST(Reg) Regs;
 __extension__ typedef unsigned __int128 RegMask;
 
-typedef enum { CLASS_WORD, CLASS_PREDICATE, CLASS_COUNT, CLASS_FIXED = CLASS_COUNT } RegClass;
+// A word's class is its cluster's number.
+typedef enum {
+    CLASS_WORD,
+    CLASS_SECOND_WORD,
+    CLASS_PREDICATE,
+    CLASS_COUNT,
+    CLASS_FIXED = CLASS_COUNT
+} RegClass;
 
 typedef struct Routine Routine;
 typedef struct Block Block;
@@ -31,6 +38,7 @@ typedef struct {
     bool has_immediate;
     int32_t immediate;
     uint32_t place;
+    uint32_t cluster;         // follows from its operands; see code_cluster
     RegMask passes, clobbers; // what a call or a return hands over, and what a call changes
     Routine *callee;
     IrTouch touch;
@@ -51,7 +59,7 @@ struct Block {
     Blocks predecessors;
     double frequency;
     uint32_t depth; // of loops
-    uint32_t aside; // how many unlikely branches lead to it; those go after the straight code
+    uint32_t aside; // 1 if an unlikely branch leads to it, 2 if a rare one; those go last
     bool is_rare;
     // Set by live_analyse.
     Regs live_in, live_out;
@@ -137,12 +145,15 @@ Instruction code_frame_access(Le1Op op, Reg reg, uint32_t offset, uint32_t place
 enum { MAX_OPERANDS = REG_FIRST_VIRTUAL + SOURCE_COUNT };
 uint32_t code_reads(const Instruction *instruction, Reg regs[MAX_OPERANDS]);
 uint32_t code_writes(const Instruction *instruction, Reg regs[MAX_OPERANDS]);
+// The class of an instruction's result, or else of a word that it reads.
+RegClass code_cluster(const Routine *routine, const Instruction *instruction);
 uint32_t code_words(const Instruction *instruction);
 
 // What the open bundle holds so far, and what the slow operations before it still forbid.
 enum { MAX_WIDTH = 16 };
 typedef struct {
     uint32_t words, used[LE1_UNIT_COUNT];
+    uint32_t cluster_used[2][LE1_UNIT_COUNT]; // LE1_UNIT_NONE counts them all
     const Instruction *accesses[MAX_WIDTH];
     uint32_t bundle, first_transfer, first_divide;
 } Slots;
@@ -154,6 +165,7 @@ void slots_advance(Slots *slots);
 void select_instructions(Routine *routine);
 void live_analyse(Routine *routine);
 void coalesce_moves(Routine *routine);
+void split_into_clusters(Routine *routine);
 // Gives each variable's uses to its home, and drops the moves that this makes needless.
 void rename_to_homes(Routine *routine);
 // Leaves `spare` words free everywhere, for the scheduler to overlap work with.

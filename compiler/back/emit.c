@@ -48,6 +48,7 @@ static Le1Syllable syllable_of(const Instruction *instruction) {
     syllable.q = syllable.to_predicate ? result - REG_FIRST_PREDICATE : 0;
     syllable.a = a == REG_LINK ? 0 : a;
     syllable.n = le1_starts_loop(instruction->op) ? instruction->immediate : 0;
+    syllable.cluster = instruction->cluster;
     syllable.b = instruction->sources[SOURCE_B];
     Reg third = instruction->sources[SOURCE_P];
     syllable.c = third < REG_FIRST_PREDICATE ? third : 0;

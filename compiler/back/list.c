@@ -117,14 +117,16 @@ static bool has_registers(const Trial *trial, uint32_t index) {
     const Node *node = &trial->region->nodes.items[index];
     int growth[CLASS_COUNT] = {0};
     bool is_early = trial->keys[index] - trial->keys[trial->ready[0]] > trial->window;
+    bool grows = false;
     LIST_EACH (Life *, life, node->written_lives)
-        growth[life->class] +=
-            life->readers.count && (is_early || index > trial->horizon[life->class]);
-    if (index == trial->first_waiting || !(growth[CLASS_WORD] | growth[CLASS_PREDICATE]))
+        if (life->readers.count && (is_early || index > trial->horizon[life->class]))
+            grows = ++growth[life->class];
+    if (index == trial->first_waiting || !grows)
         return true;
     LIST_EACH (Life *, life, node->read_lives)
         growth[life->class] -= last_reader(trial, life, index) < 0;
-    return growth[CLASS_WORD] <= 0 && growth[CLASS_PREDICATE] <= 0;
+    return growth[CLASS_WORD] <= 0 && growth[CLASS_SECOND_WORD] <= 0 &&
+           growth[CLASS_PREDICATE] <= 0;
 }
 
 static void account_registers(Trial *trial, uint32_t index) {
@@ -145,6 +147,8 @@ static void account_registers(Trial *trial, uint32_t index) {
         trial->live[life->class] += life->readers.count > 0;
     }
     for (RegClass class = 0; class < CLASS_COUNT; class ++) {
+        if (!trial->region->limit[class] && class == CLASS_SECOND_WORD)
+            continue;
         tree_add_before(&trial->pressure[class], index + 1, -DONE);
         tree_add_before(&trial->pressure[class], index, DONE + before[class]);
         trial->peak[class] = MAX(trial->peak[class], trial->live[class]);

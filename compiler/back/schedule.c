@@ -42,18 +42,25 @@ static void reserve(Region *region, const Routine *routine, RegClass class, uint
     region->limit[class] = MIN(region->limit[class], total - MIN(count, total));
 }
 
+static void reserve_for_call(Region *region, const Routine *routine, const Instruction *call) {
+    uint32_t clobbered[CLASS_COUNT] = {0};
+    for (Reg reg = REG_FIRST_FREE; call->clobbers >> reg; reg++) {
+        RegClass class = variable_of(routine, reg)->class;
+        if (call->clobbers & reg_bit(reg))
+            reserve(region, routine, class, ++clobbered[class]);
+    }
+}
+
 static Node plain_node(Region *region, const Routine *routine, Instruction *instruction) {
     Node node = {instruction};
-    uint32_t clobbered[CLASS_COUNT] = {0};
+    instruction->cluster = code_cluster(routine, instruction);
     add_touch(region, &node, instruction);
+    reserve_for_call(region, routine, instruction);
     for (Reg reg = 0; (instruction->passes | instruction->clobbers) >> reg; reg++) {
         if (instruction->passes & reg_bit(reg))
             LIST_ADD(region->arena, node.reads, reg);
-        if (instruction->clobbers & reg_bit(reg)) {
-            RegClass class = variable_of(routine, reg)->class;
+        if (instruction->clobbers & reg_bit(reg))
             LIST_ADD(region->arena, node.writes, reg);
-            reserve(region, routine, class, ++clobbered[class]);
-        }
     }
     return node;
 }
@@ -83,11 +90,7 @@ static void describe_detour(Scheduler *scheduler, Region *region, Node *node, co
                     side->peak[class] - MIN(side->peak[class], passing[class]));
         LIST_EACH (Instruction *, instruction, side->code) {
             add_touch(region, node, instruction);
-            for (Reg reg = REG_FIRST_FREE; instruction->clobbers >> reg; reg++)
-                reserve(
-                    region, routine, variable_of(routine, reg)->class,
-                    reg + 1 -
-                        class_registers(routine->program, variable_of(routine, reg)->class).from);
+            reserve_for_call(region, routine, instruction);
             for (uint32_t i = code_reads(instruction, regs); i-- > 0;)
                 scheduler->marks[regs[i]] = MAX(scheduler->marks[regs[i]], read);
             for (uint32_t i = code_writes(instruction, regs); i-- > 0;) {
@@ -127,11 +130,13 @@ static void rebuild(Routine *routine, const Region *region, const Blocks *run,
 static void schedule_run(Scheduler *scheduler, const Blocks *run, bool thorough) {
     Routine *routine = scheduler->routine;
     g_autoptr(Arena) arena = arena_new();
-    Region region = {routine->program->options, arena, .limit = {UINT32_MAX, UINT32_MAX}};
+    Region region = {routine->program->options, arena};
     Block *first = run->items[0], *last = run->items[run->count - 1];
     // One word is left over, since ranges with holes do not always pack perfectly.
-    reserve(&region, routine, CLASS_WORD, 1);
-    reserve(&region, routine, CLASS_PREDICATE, 0);
+    for (RegClass class = 0; class < CLASS_COUNT; class ++) {
+        region.limit[class] = UINT32_MAX;
+        reserve(&region, routine, class, class != CLASS_PREDICATE);
+    }
     LIST_EACH (Block *, block, *run) {
         LIST_EACH (Instruction *, instruction, block->code)
             LIST_ADD(arena, region.nodes, plain_node(&region, routine, instruction));

@@ -233,8 +233,8 @@ static void describe_block(Block *block, const IrBlock *model, Block *const *blo
     block->is_rare = blocks[above->id]->is_rare;
     if (model->predecessors.count == 1 && flow_in_loop(model, above->loop)) {
         double odds = flow_odds(above, above->successors[0] != model);
-        block->aside += odds <= 0.25;
         block->is_rare |= odds < 0.01;
+        block->aside = MAX(block->aside, odds < 0.01 ? 2 : odds <= 0.25);
     }
 }
 

@@ -7,7 +7,7 @@
 // A constant, an argument or an address in the frame.
 static const Instruction *remaker_of(const Variable *variable) {
     const Instruction *definition = variable->definition;
-    if (variable->definitions != 1 || variable->class != CLASS_WORD ||
+    if (variable->definitions != 1 || variable->class == CLASS_PREDICATE ||
         definition->sources[SOURCE_A] > LE1_STACK_POINTER || definition->sources[SOURCE_B])
         return NULL;
     bool reads_constant = definition->touch.bytes && !definition->touch.writes &&
@@ -76,7 +76,7 @@ static void rewrite_block(Routine *routine, Block *block, uint32_t *slots) {
             continue;
         }
         // A copy, since later users still consult the original.
-        Reg brief = new_brief(routine, CLASS_WORD);
+        Reg brief = new_brief(routine, written.class);
         code_add(routine, &code, *instruction)->result = brief;
         code_add(
             routine, &code,
@@ -96,7 +96,8 @@ void spill_marked(Routine *routine) {
         rewrite_block(routine, block, slots);
     for (Reg reg = 0; reg < count; reg++)
         if (variable_of(routine, reg)->spills)
-            *variable_of(routine, reg) = (Variable){CLASS_WORD, .home = reg};
+            *variable_of(routine, reg) = (Variable){
+                code_cluster(routine, variable_of(routine, reg)->definition), .home = reg};
 }
 
 typedef struct {
@@ -153,7 +154,9 @@ static bool mark_excess(Routine *routine, RegClass class, uint32_t spare) {
 
 void spill_to_fit(Routine *routine, uint32_t spare) {
     live_analyse(routine);
-    while (mark_excess(routine, CLASS_PREDICATE, 0) || mark_excess(routine, CLASS_WORD, spare)) {
+    while (mark_excess(routine, CLASS_PREDICATE, 0) || mark_excess(routine, CLASS_WORD, spare) ||
+           (routine->program->options->core.clusters > 1 &&
+            mark_excess(routine, CLASS_SECOND_WORD, spare))) {
         spill_marked(routine);
         live_analyse(routine);
     }

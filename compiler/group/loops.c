@@ -153,9 +153,16 @@ static void build_loop(Nest *nest, uint32_t dimension, IrValue *low, IrValue *hi
     at->block = after;
 }
 
-// What is left over goes half as many at a time, and so on; or one by one, if the body is large.
+// What is left over goes half as many at a time, and so on; or one by one, if the body is large
+// or its work-items loop on their own.
 static uint32_t next_step(const Nest *nest, uint32_t step) {
-    return step > 1 && size_of_copy(nest->builder, nest->segment) > LARGE_BODY ? 1 : step / 2;
+    const Stretch *stretch = &nest->segment->stretch;
+    const IrBlock *hottest = hottest_block(stretch);
+    bool is_serial =
+        is_in_inner_loop(stretch, hottest) && !jam_shares_loop(nest->builder, hottest->loop);
+    return step > 1 && (is_serial || size_of_copy(nest->builder, nest->segment) > LARGE_BODY)
+               ? 1
+               : step / 2;
 }
 
 static void build_known_steps(Nest *nest, uint32_t dimension, uint32_t low, uint32_t high) {

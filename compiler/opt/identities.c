@@ -155,8 +155,8 @@ static IrValue *rewrite_compare(Algebra *algebra, IrOp op, IrValue *a, uint32_t 
 
 static IrValue *rewrite_with_number(Algebra *algebra, IrOp op, IrValue *a, uint32_t number) {
     uint32_t inner, maximum = algebra_maximum(a);
-    bool associates =
-        op == LE1_ADD || op == LE1_AND || op == LE1_OR || op == LE1_XOR || op == IR_MUL;
+    bool associates = (op >= LE1_MAX && op <= LE1_MINU) || op == LE1_ADD || op == LE1_AND ||
+                      op == LE1_OR || op == LE1_XOR || op == IR_MUL;
     if (associates && algebra_match(a, op, &inner))
         return WITH(op, a->args[0], evaluate(op, inner, number));
     switch (op) {

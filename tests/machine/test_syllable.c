@@ -59,7 +59,6 @@ TEST(words_mean_what_the_specification_says) {
 
 TEST(unlisted_words_are_illegal) {
     static const uint32_t words[] = {
-        1u << 30,                    // the second cluster
         WORD(1, 20, 3, 2 << 6),      // not ldw.d
         WORD(1, 0, 3, 4 << 6),       // no such sub-format
         WORD(2, 29, 32, 0),          // return with bit 20
@@ -71,8 +70,7 @@ TEST(unlisted_words_are_illegal) {
         WORD(6, 16 | 14, 1, 0),      // mtb with an immediate
         WORD(7, 24, 0, 0),           // a fourth kind of store
         WORD(8, 0, 0, 63 << 12),     // no extension's operation
-        WORD(14, 16, 0, 0),
-        WORD(15, 0, 0, 5 << 20),
+        WORD(14, 16, 0, 0),          WORD(15, 0, 0, 5 << 20),
     };
     Le1Syllable syllable;
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
