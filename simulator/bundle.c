@@ -87,8 +87,9 @@ static bool claim(bool *written, uint8_t slot) {
     return first;
 }
 
-bool le1_bundle_read(const uint32_t *words, uint32_t word_count, uint32_t width, uint32_t pc,
-                     Le1Bundle *bundle, Le1Fault *fault) {
+bool le1_bundle_read(const Le1Text *text, uint32_t pc, Le1Bundle *bundle, Le1Fault *fault) {
+    const uint32_t *words = text->words;
+    uint32_t word_count = text->word_count, width = text->width;
     memset(bundle, 0, offsetof(Le1Bundle, actions));
     bundle->pc = pc;
     bool written[LE1_MACHINE_SLOTS] = {0};
@@ -99,7 +100,8 @@ bool le1_bundle_read(const uint32_t *words, uint32_t word_count, uint32_t width,
             return false;
         }
         unsigned length = le1_decode(&words[pc / 4], word_count - pc / 4, &syllable);
-        bool legal = length > 0 && bundle->nops + bundle->action_count < LE1_MAX_SYLLABLES;
+        bool legal = length > 0 && text->runs[syllable.op] &&
+                     bundle->nops + bundle->action_count < LE1_MAX_SYLLABLES;
         if (legal && syllable.op == LE1_NOP) {
             bundle->nops++;
         } else if (legal) {
@@ -117,11 +119,13 @@ bool le1_bundle_read(const uint32_t *words, uint32_t word_count, uint32_t width,
         pc += 4 * length;
     }
     bundle->next_pc = pc;
+    if (bundle->units[LE1_UNIT_CONTROL] == 0)
+        bundle->loop = text->loop_ends[bundle->pc / 4];
     bundle->fetch = (pc - 4) / (4 * width) - bundle->pc / (4 * width);
     return true;
 }
 
-Le1LoopEnd *le1_find_loop_ends(const uint32_t *words, uint32_t word_count) {
+static Le1LoopEnd *find_loop_ends(const uint32_t *words, uint32_t word_count) {
     Le1LoopEnd *ends = g_new0(Le1LoopEnd, word_count), *open = NULL;
     for (uint32_t word = 0; word < word_count;) {
         Le1Syllable syllable = {0};
@@ -137,6 +141,21 @@ Le1LoopEnd *le1_find_loop_ends(const uint32_t *words, uint32_t word_count) {
         open = syllable.last ? NULL : open;
     }
     return ends;
+}
+
+void le1_text_init(Le1Text *text, const uint32_t *words, uint32_t word_count,
+                   const Le1Machine *machine) {
+    *text = (Le1Text){.words = g_memdup2(words, word_count * sizeof *words),
+                      .word_count = word_count,
+                      .width = machine->width,
+                      .loop_ends = find_loop_ends(words, word_count)};
+    for (Le1Op op = 0; op < LE1_OP_COUNT; op++)
+        text->runs[op] = le1_machine_runs(machine, op);
+}
+
+void le1_text_clear(Le1Text *text) {
+    g_free(text->words);
+    g_free(text->loop_ends);
 }
 
 void le1_slots_reset(uint32_t slots[LE1_MACHINE_SLOTS], uint32_t context, uint32_t stack_top) {

@@ -28,19 +28,6 @@ typedef struct {
     bool dismissible;
 } Le1Action;
 
-typedef struct {
-    uint32_t pc, next_pc;
-    uint32_t fetch; // the fetch lines that it crosses
-    uint32_t nops;
-    uint32_t units[LE1_UNIT_COUNT]; // how many of its actions use each
-    uint32_t action_count;
-    Le1Action actions[LE1_MAX_SYLLABLES];
-} Le1Bundle;
-
-// Reads the bundle at byte `pc`, or says in `fault` why there is none.
-bool le1_bundle_read(const uint32_t *words, uint32_t word_count, uint32_t width, uint32_t pc,
-                     Le1Bundle *bundle, Le1Fault *fault);
-
 // After a hardware loop's last bundle its counter goes down, and unless that leaves zero, the next
 // bundle is the one at `first`. A `counter` slot of 0 means that no loop ends here.
 typedef struct {
@@ -48,13 +35,31 @@ typedef struct {
     uint8_t counter;
 } Le1LoopEnd;
 
-// For each word, the loop whose last bundle starts there. The caller frees the array.
-Le1LoopEnd *le1_find_loop_ends(const uint32_t *words, uint32_t word_count);
+typedef struct {
+    uint32_t pc, next_pc;
+    Le1LoopEnd loop; // a bundle with a control syllable ends none
+    uint32_t fetch;  // the fetch lines that it crosses
+    uint32_t nops;
+    uint32_t units[LE1_UNIT_COUNT]; // how many of its actions use each
+    uint32_t action_count;
+    Le1Action actions[LE1_MAX_SYLLABLES];
+} Le1Bundle;
 
-// A bundle with a control syllable ends no loop.
-static inline Le1LoopEnd le1_loop_end(const Le1LoopEnd *ends, const Le1Bundle *bundle) {
-    return bundle->units[LE1_UNIT_CONTROL] ? (Le1LoopEnd){0} : ends[bundle->pc / 4];
-}
+// Code, as one machine reads it.
+typedef struct {
+    uint32_t *words;
+    uint32_t word_count, width;
+    bool runs[LE1_OP_COUNT];
+    Le1LoopEnd *loop_ends; // for each word, the loop whose last bundle starts there
+} Le1Text;
+
+// Copies the words.
+void le1_text_init(Le1Text *text, const uint32_t *words, uint32_t word_count,
+                   const Le1Machine *machine);
+void le1_text_clear(Le1Text *text);
+
+// Reads the bundle at byte `pc`, or says in `fault` why there is none.
+bool le1_bundle_read(const Le1Text *text, uint32_t pc, Le1Bundle *bundle, Le1Fault *fault);
 
 static inline bool le1_is_store(Le1Op op) {
     Le1Form form = le1_operations[op].form;

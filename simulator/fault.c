@@ -10,7 +10,7 @@ static char *describe_access(const Le1Fault *fault, const char *problem) {
 static char *describe(const Le1Fault *fault, uint64_t max_cycles) {
     switch (fault->kind) {
     case LE1_FAULT_ILLEGAL:
-        return g_strdup_printf("the word 0x%08x is illegal, or cannot issue in its bundle",
+        return g_strdup_printf("the word 0x%08x is illegal on this machine or in its bundle",
                                fault->address);
     case LE1_FAULT_JUMP:
         return g_strdup_printf("there is no code at address 0x%x", fault->address);

@@ -25,9 +25,7 @@ typedef struct {
 } Request;
 
 typedef struct {
-    const uint32_t *words;
-    uint32_t word_count;
-    Le1LoopEnd *loop_ends;
+    Le1Text text;
     Le1Bundle **decoded; // by word
     const Le1Run *run;
     Le1Guard guard;
@@ -70,11 +68,10 @@ static bool write_slot(Engine *engine, Context *context, uint32_t pc, uint8_t sl
 // Makes the bundle at the program counter the examined one.
 static bool examine(Engine *engine, Context *context) {
     uint32_t pc = context->pc;
-    if (pc % 4 != 0 || pc / 4 >= engine->word_count || !engine->decoded[pc / 4]) {
+    if (pc % 4 != 0 || pc / 4 >= engine->text.word_count || !engine->decoded[pc / 4]) {
         Le1Bundle bundle;
         Le1Fault fault;
-        if (!le1_bundle_read(engine->words, engine->word_count, engine->run->machine.width, pc,
-                             &bundle, &fault))
+        if (!le1_bundle_read(&engine->text, pc, &bundle, &fault))
             return fail(engine, context, fault);
         engine->decoded[pc / 4] = g_memdup2(&bundle, sizeof bundle);
     }
@@ -153,7 +150,7 @@ static bool issue(Engine *engine, Context *context) {
         if (!write_slot(engine, context, action->pc, action->d, results[i]))
             return false;
     }
-    Le1LoopEnd loop = le1_loop_end(engine->loop_ends, bundle);
+    Le1LoopEnd loop = bundle->loop;
     if (loop.counter && --context->slots[loop.counter] != 0)
         context->pc = loop.first;
     if (engine->run->layout && context->pc == engine->run->group_entry)
@@ -260,16 +257,14 @@ static bool run_cycles(Engine *engine) {
 bool le1_run_plain(const uint32_t *words, uint32_t word_count, const Le1Run *run,
                    Le1Counters *contexts, Le1Profile *profile, GError **error) {
     uint32_t count = run->machine.contexts;
-    Engine engine = {.words = words,
-                     .word_count = word_count,
-                     .loop_ends = le1_find_loop_ends(words, word_count),
-                     .decoded = g_new0(Le1Bundle *, word_count),
+    Engine engine = {.decoded = g_new0(Le1Bundle *, word_count),
                      .run = run,
                      .profile = profile,
                      .contexts = g_new0(Context, count),
                      .running = count,
                      .queue = g_new(Request, count * LE1_MAX_SYLLABLES),
                      .error = error};
+    le1_text_init(&engine.text, words, word_count, &run->machine);
     le1_guard_init(&engine.guard, run->dram_bytes, run->stack_bytes, run->layout);
     for (uint32_t i = 0; i < count; i++) {
         contexts[i] = (Le1Counters){0};
@@ -282,7 +277,7 @@ bool le1_run_plain(const uint32_t *words, uint32_t word_count, const Le1Run *run
     for (uint32_t i = 0; i < word_count; i++)
         g_free(engine.decoded[i]);
     g_free(engine.decoded);
-    g_free(engine.loop_ends);
+    le1_text_clear(&engine.text);
     g_free(engine.contexts);
     g_free(engine.queue);
     le1_guard_clear(&engine.guard);

@@ -14,7 +14,7 @@
 
 typedef enum {
     LE1_FAULT_NONE,
-    LE1_FAULT_ILLEGAL,       // a word that is no syllable, or a bundle that cannot issue
+    LE1_FAULT_ILLEGAL,       // no syllable of this machine, or a bundle that cannot issue
     LE1_FAULT_JUMP,          // the program counter left the code
     LE1_FAULT_ZERO_REGISTER, // a write to r0 of something else than zero
     LE1_FAULT_OUTSIDE,       // of DRAM, or of a launch's regions and the context's stack
@@ -70,15 +70,15 @@ typedef struct {
 bool le1_run_plain(const uint32_t *words, uint32_t word_count, const Le1Run *run,
                    Le1Counters *contexts, Le1Profile *profile, GError **error);
 
-// Code loaded for the fast engine, for machines of one width. It keeps what it has decoded,
-// translated and timed, within a bound, so keep it for all launches of an image. One thread at a
-// time may use it. It copies the words.
+// Code loaded for the fast engine, for machines with one's width and the extensions that it uses.
+// It keeps what it has decoded, translated and timed, within a bound, so keep it for all launches
+// of an image. One thread at a time may use it. It copies the words.
 typedef struct Le1Code Le1Code;
 
 // When code is translated for the host. Results never depend on it.
 typedef enum { LE1_TRANSLATE_HOT, LE1_TRANSLATE_NEVER, LE1_TRANSLATE_ALWAYS } Le1Translation;
 
-Le1Code *le1_code_new(const uint32_t *words, uint32_t word_count, uint32_t width,
+Le1Code *le1_code_new(const uint32_t *words, uint32_t word_count, const Le1Machine *machine,
                       Le1Translation translation);
 void le1_code_free(Le1Code *code);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Le1Code, le1_code_free)

@@ -143,7 +143,8 @@ const Le1Compiled *le1_cached_kernel_compile(Le1CachedKernel *kernel, const Le1M
         Le1Image *image =
             le1_kernel_generate(kernel->prepared, &key.core, preset, NULL, &slot->error);
         if (image)
-            slot->compiled = (Le1Compiled){image, machine->width, hash_code(image, machine->width)};
+            slot->compiled =
+                (Le1Compiled){image, le1_machine_core(machine), hash_code(image, machine->width)};
     }
     if (slot->compiled.image)
         return &slot->compiled;

@@ -11,7 +11,7 @@ typedef struct Le1CachedKernel Le1CachedKernel;
 
 typedef struct {
     Le1Image *image;
-    uint32_t width;
+    Le1Machine core;
     uint64_t code; // equal for images that run and time alike
 } Le1Compiled;
 

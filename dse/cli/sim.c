@@ -72,7 +72,7 @@ static bool simulate(unsigned engine, const uint32_t *words, uint32_t count, Le1
     run.limits.fault = &fault;
     g_autoptr(Le1Code) code = NULL;
     if (engine == ENGINE_FAST)
-        code = le1_code_new(words, count, run.machine.width, LE1_TRANSLATE_HOT);
+        code = le1_code_new(words, count, &run.machine, LE1_TRANSLATE_HOT);
     if (code ? le1_run_fast(code, &run, contexts, error)
              : le1_run_plain(words, count, &run, contexts, NULL, error))
         return true;

@@ -136,7 +136,7 @@ static ImageCounts *find_image(KernelCounts *kernel, const Le1Program *program,
         image->word_count,
         g_new(Le1LineProfile *, image->word_count),
         g_new0(Le1Counters, image->word_count),
-        le1_code_new(image->words, image->word_count, compiled->width, LE1_TRANSLATE_HOT)};
+        le1_code_new(image->words, image->word_count, &compiled->core, LE1_TRANSLATE_HOT)};
     for (uint32_t word = 0; word < image->word_count; word++)
         counts->line_of_word[word] = find_line(kernel, program, image, word);
     g_ptr_array_add(kernel->images, counts);

@@ -8,6 +8,8 @@ enum { MAX_PARALLEL_STEPS = LE1_MAX_SYLLABLES + 2 };
 enum { MAX_TRANSFERS = 64 };
 
 typedef struct {
+    const Le1Text *text;
+    bool *fences;
     Le1Block *block;
     GArray *steps, *exits, *blanks, *sites, *path;
     Le1Tally tally;
@@ -281,32 +283,27 @@ static void add_loop_end(Builder *builder, Le1LoopEnd loop) {
     add_exit(builder, LE1_BR, loop.counter, LE1_EXIT_DIRECT)->to = loop.first;
 }
 
-static bool read_bundle(const Le1Text *text, uint32_t pc, Le1Bundle *bundle, Le1Fault *fault) {
-    return le1_bundle_read(text->words, text->word_count, text->width, pc, bundle, fault);
-}
-
 // Reads the bundle after the one in hand, if it belongs in this block of `words` words so far.
-static bool read_sequel(const Builder *builder, Le1Text *text, Sequel sequel, uint32_t words,
-                        Le1Bundle *next) {
+static bool read_sequel(const Builder *builder, Sequel sequel, uint32_t words, Le1Bundle *next) {
     const Le1Bundle *bundle = builder->bundle;
     bool loops = sequel.how == JUMPS && bundle->actions[bundle->action_count - 1].op == LE1_GOTO
                      ? sequel.pc <= bundle->pc
                      : sequel.pc == bundle->pc;
     Le1Fault fault;
-    if (loops || !read_bundle(text, sequel.pc, next, &fault) ||
+    if (loops || !le1_bundle_read(builder->text, sequel.pc, next, &fault) ||
         (builder->block->ordered && next->units[LE1_UNIT_MEMORY] > 0))
         return false;
     if (!known_link(builder) && words >= LE1_BLOCK_WORDS)
-        text->fences[sequel.pc / 4] = true;
-    return !text->fences[sequel.pc / 4] && words < 2 * LE1_BLOCK_WORDS &&
+        builder->fences[sequel.pc / 4] = true;
+    return !builder->fences[sequel.pc / 4] && words < 2 * LE1_BLOCK_WORDS &&
            builder->tally.transfers < MAX_TRANSFERS;
 }
 
-static void add_bundles(Builder *builder, Le1Text *text) {
+static void add_bundles(Builder *builder) {
     Le1Block *block = builder->block;
     Le1Bundle pair[2];
     Le1Fault fault;
-    if (!read_bundle(text, block->pc, &pair[0], &fault)) {
+    if (!le1_bundle_read(builder->text, block->pc, &pair[0], &fault)) {
         pair[0] = (Le1Bundle){.pc = block->pc};
         builder->bundle = &pair[0];
         add_last_exit(builder, LE1_EXIT_FAULT)->fault = fault;
@@ -316,13 +313,12 @@ static void add_bundles(Builder *builder, Le1Text *text) {
     block->starts_with_access = pair[0].units[LE1_UNIT_MEMORY] > 0;
     for (uint32_t i = 0, words = 0;; i ^= 1) {
         Sequel sequel = add_bundle(builder, &pair[i]);
-        Le1LoopEnd loop = le1_loop_end(text->loop_ends, &pair[i]);
-        if (loop.counter)
-            add_loop_end(builder, loop);
+        if (pair[i].loop.counter)
+            add_loop_end(builder, pair[i].loop);
         words += (pair[i].next_pc - pair[i].pc) / 4;
         if (sequel.how == ENDS)
             return;
-        if (!read_sequel(builder, text, sequel, words, &pair[i ^ 1])) {
+        if (!read_sequel(builder, sequel, words, &pair[i ^ 1])) {
             Le1Exit *exit = add_last_exit(builder, LE1_EXIT_DIRECT);
             exit->to = sequel.pc;
             if (sequel.how == JUMPS)
@@ -333,16 +329,18 @@ static void add_bundles(Builder *builder, Le1Text *text) {
     }
 }
 
-Le1Block *le1_block_new(Le1Text *text, uint32_t pc, bool ordered) {
+Le1Block *le1_block_new(const Le1Text *text, bool *fences, uint32_t pc, bool ordered) {
     Le1Block *block = g_new(Le1Block, 1);
     *block = (Le1Block){.run = le1_interpret, .pc = pc, .ordered = ordered};
-    Builder builder = {.block = block,
+    Builder builder = {.text = text,
+                       .block = block,
                        .steps = g_array_new(false, false, sizeof(Le1Step)),
                        .exits = g_array_new(false, false, sizeof(Le1Exit)),
                        .blanks = g_array_new(false, false, sizeof(Le1Blank)),
                        .path = g_array_new(false, false, sizeof(uint32_t)),
                        .sites = g_array_new(false, false, sizeof(Le1Site))};
-    add_bundles(&builder, text);
+    builder.fences = fences;
+    add_bundles(&builder);
     block->step_count = builder.steps->len;
     block->exit_count = builder.exits->len;
     block->steps = (Le1Step *)g_array_free(builder.steps, false);

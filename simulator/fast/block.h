@@ -156,18 +156,12 @@ static inline void le1_event_leave(Le1Event *event, const Le1Exit *exit, uint32_
         le1_event_follow(event, exit->jumps ? refill : 0, fetch);
 }
 
-typedef struct {
-    uint32_t *words;
-    uint32_t word_count, width;
-    // For each word, whether blocks end before it. One that ends for its length leaves a fence, so
-    // that blocks which start in its middle, after a rare branch, fall into step with it there.
-    bool *fences;
-    Le1LoopEnd *loop_ends;
-} Le1Text;
-
 // An `ordered` block ends before any access but its first bundle, so that contexts can take turns.
 // Where there is no legal bundle, the block leaves at once by a fault.
-Le1Block *le1_block_new(Le1Text *text, uint32_t pc, bool ordered);
+//
+// `fences` says for each word whether blocks end before it. One that ends for its length leaves a
+// fence, so that blocks which start in its middle, after a rare branch, fall into step with it.
+Le1Block *le1_block_new(const Le1Text *text, bool *fences, uint32_t pc, bool ordered);
 void le1_block_free(Le1Block *block);
 
 Le1BlockFunction le1_interpret;

@@ -10,18 +10,18 @@ static const uint32_t promotion_runs[] = {[TIER_INTERPRETED] = 1500, [TIER_QUICK
 // What else translation costs, counted in steps.
 enum { COST_OF_CALL = 250, COST_OF_BLOCK = 15, COST_OF_REQUEST = 3, COST_OF_EXIT = 3 };
 
-Le1Code *le1_code_new(const uint32_t *words, uint32_t word_count, uint32_t width,
+Le1Code *le1_code_new(const uint32_t *words, uint32_t word_count, const Le1Machine *machine,
                       Le1Translation translation) {
     Le1Code *code = g_new(Le1Code, 1);
     *code = (Le1Code){
-        .text = {g_memdup2(words, word_count * sizeof *words), word_count, width,
-                 g_new0(bool, word_count), le1_find_loop_ends(words, word_count)},
+        .fences = g_new0(bool, word_count),
         .translation = translation,
         .by_word = {g_new0(Le1Block *, word_count), g_new0(Le1Block *, word_count)},
         .blocks = g_ptr_array_new_with_free_func((GDestroyNotify)le1_block_free),
         .exits = g_ptr_array_new(),
         .pieces = le1_pieces_new(code),
     };
+    le1_text_init(&code->text, words, word_count, machine);
     return code;
 }
 
@@ -34,9 +34,8 @@ void le1_code_free(Le1Code *code) {
     g_ptr_array_unref(code->blocks);
     g_free(code->by_word[0]);
     g_free(code->by_word[1]);
-    g_free(code->text.words);
-    g_free(code->text.fences);
-    g_free(code->text.loop_ends);
+    le1_text_clear(&code->text);
+    g_free(code->fences);
     g_free(code);
 }
 
@@ -44,7 +43,7 @@ Le1Block *le1_code_block(Le1Code *code, uint32_t pc, bool ordered) {
     bool inside = pc % 4 == 0 && pc / 4 < code->text.word_count;
     if (inside && code->by_word[ordered][pc / 4])
         return code->by_word[ordered][pc / 4];
-    Le1Block *block = le1_block_new(&code->text, pc, ordered);
+    Le1Block *block = le1_block_new(&code->text, code->fences, pc, ordered);
     block->review_at = code->translation == LE1_TRANSLATE_ALWAYS ? 1 : promotion_runs[0];
     for (uint32_t i = 0; i < block->exit_count; i++) {
         g_assert(code->exits->len >> (32 - LE1_RECORD_FETCH_BITS) == 0);
@@ -60,8 +59,8 @@ Le1Block *le1_code_block(Le1Code *code, uint32_t pc, bool ordered) {
 
 Le1Block *le1_code_entry(Le1Code *code, uint32_t pc, bool ordered) {
     g_assert(pc / 4 < code->text.word_count);
-    if (!code->text.fences[pc / 4]) {
-        code->text.fences[pc / 4] = true;
+    if (!code->fences[pc / 4]) {
+        code->fences[pc / 4] = true;
         // Blocks from an earlier run that was no launch may cross the fence, so forget the way in.
         for (size_t i = 0; i < G_N_ELEMENTS(code->by_word); i++)
             memset(code->by_word[i], 0, code->text.word_count * sizeof *code->by_word[i]);

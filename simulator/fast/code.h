@@ -7,6 +7,7 @@ typedef struct Le1Pieces Le1Pieces;
 
 struct Le1Code {
     Le1Text text;
+    bool *fences; // see le1_block_new()
     Le1Translation translation;
     Le1Block **by_word[2]; // by whether they are ordered, then by their first word
     GPtrArray *blocks, *exits;

@@ -80,8 +80,7 @@ static void spread(const Le1Profiler *profiler, const Le1Exit *exit, Takings tak
     for (uint32_t i = 0; i < exit->tally.bundles; i++) {
         Le1Bundle bundle;
         Le1Fault fault;
-        if (!le1_bundle_read(text->words, text->word_count, text->width, exit->block->path[i],
-                             &bundle, &fault))
+        if (!le1_bundle_read(text, exit->block->path[i], &bundle, &fault))
             g_assert_not_reached(); // the block was made of it
         Le1Counters *first = &words[bundle.pc / 4];
         bool transfers = i + 1 < exit->tally.bundles ? always_transfers(&bundle) : exit->jumps;

@@ -63,11 +63,17 @@ static void choose_address(const Writer *writer, Le1Syllable *syllable, bool sto
     }
 }
 
+static Le1Op random_operation(const Writer *writer) {
+    uint32_t kind = below(writer, 9);
+    if (kind == 0)
+        return LE1_FADD + below(writer, LE1_LOOP0 - LE1_FADD);
+    return kind > 3 ? below(writer, LE1_LDB) : LE1_LDB + below(writer, LE1_STL - LE1_LDB);
+}
+
 // A syllable other than a transfer, or a nop if its results or its unit are taken.
 static Le1Syllable random_syllable(const Writer *writer, uint32_t *registers, uint32_t *predicates,
                                    uint32_t *requests) {
-    Le1Op op =
-        below(writer, 3) ? below(writer, LE1_LDB) : LE1_LDB + below(writer, LE1_STL - LE1_LDB);
+    Le1Op op = random_operation(writer);
     Le1Form form = le1_operations[op].form;
     Le1Syllable syllable = {.op = op, .a = any_data(writer)};
     syllable.to_predicate = form == LE1_FORM_COMPARE && below(writer, 2);
@@ -81,8 +87,11 @@ static Le1Syllable random_syllable(const Writer *writer, uint32_t *registers, ui
         syllable.p = below(writer, LE1_PREDICATES);
     if (form == LE1_FORM_ARITH || form == LE1_FORM_SELECT || form == LE1_FORM_COMPARE)
         choose_second_source(writer, &syllable);
-    if (form == LE1_FORM_CARRY || form == LE1_FORM_STORE)
+    if (form == LE1_FORM_CARRY || form == LE1_FORM_STORE || form == LE1_FORM_BINARY ||
+        form == LE1_FORM_TERNARY)
         syllable.b = any_data(writer);
+    if (form == LE1_FORM_TERNARY)
+        syllable.c = any_data(writer);
     if (form == LE1_FORM_FROM_LINK || form == LE1_FORM_FROM_PREDICATE)
         syllable.a = 0;
     if (form == LE1_FORM_LOAD || form == LE1_FORM_STORE) {
@@ -136,6 +145,26 @@ static void write_loop(const Writer *writer, uint32_t depth) {
     aim(words, tight ? BUNDLE(words, BR, SHORT(0)) : write_transfer(writer, LE1_BR, 0), top);
 }
 
+static void write_hardware_loop(const Writer *writer, uint32_t depth) {
+    GArray *words = writer->words;
+    uint8_t turns = 1 + below(writer, 6);
+    Le1Syllable start = {.op = LE1_LOOPI0 + depth, .n = turns, SHORT(1), .last = true};
+    if (below(writer, 2)) {
+        BUNDLE(words, ADD, .d = COUNTERS + depth, SHORT(turns));
+        start =
+            (Le1Syllable){.op = LE1_LOOP0 + depth, .a = COUNTERS + depth, SHORT(1), .last = true};
+    }
+    uint32_t address = assemble(words, start), encoded[2];
+    if (below(writer, 4))
+        write_statements(writer, depth + 1);
+    start.immediate = (int32_t)(here(words) - address) / 4;
+    write_bundle(writer, false);
+    // A body too long to encode just runs once.
+    le1_encode(le1_fits_short(start.op, start.immediate) ? &start : &(Le1Syllable){.last = true},
+               encoded);
+    g_array_index(words, uint32_t, address / 4) = encoded[0];
+}
+
 static void write_call(const Writer *writer) {
     if (below(writer, 2)) {
         aim(writer->words, write_transfer(writer, LE1_CALL, 0), writer->leaf);
@@ -155,8 +184,10 @@ static void write_statements(const Writer *writer, uint32_t depth) {
             BUNDLE(words, ADD, .d = POINTER, .a = POINTER, .b = OWN);
         } else if (choice == 1 && writer->leaf) {
             write_call(writer);
-        } else if (choice == 6 || choice == 7) {
+        } else if (choice == 6) {
             write_loop(writer, depth);
+        } else if (choice == 7) {
+            write_hardware_loop(writer, depth);
         } else if (choice >= 8) {
             Le1Op op = below(writer, 8) ? LE1_BR + below(writer, 2) : LE1_GOTO;
             uint32_t skip = write_transfer(writer, op, op == LE1_GOTO ? 0 : below(writer, 8));

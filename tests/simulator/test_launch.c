@@ -40,7 +40,7 @@ static Le1LaunchResult run_within(Kernel *kernel, Road road, size_t most, Le1Pro
     machine.contexts = road == ALONE ? 1 : 2;
     machine.banks = 2;
     const uint32_t *words = (const uint32_t *)kernel->words->data;
-    g_autoptr(Le1Code) code = le1_code_new(words, kernel->words->len, 1, LE1_TRANSLATE_HOT);
+    g_autoptr(Le1Code) code = le1_code_new(words, kernel->words->len, &machine, LE1_TRANSLATE_HOT);
     uint32_t stacks = road == TRACED ? 1 : machine.contexts;
     uint32_t dram_bytes = le1_layout_dram_bytes(kernel->layout, stacks);
     g_autofree uint32_t *dram = g_malloc0(dram_bytes);
@@ -96,6 +96,7 @@ static void faults_name_their_place_on_every_road(G_GNUC_UNUSED void **state) {
         {{LE1_STW, .a = INPUT, LONG(0)}, LE1_FAULT_READ_ONLY},
         {{LE1_STW, LONG(LE1_TRAP_BARRIER)}, LE1_FAULT_BARRIER},
         {{LE1_STW, LONG(LE1_TRAP_UNREACHABLE)}, LE1_FAULT_UNREACHABLE},
+        {{LE1_FADD, .d = DATA}, LE1_FAULT_ILLEGAL},
         {{LE1_OR, .a = GROUP}, LE1_FAULT_ZERO_REGISTER},
         {{LE1_AND, .a = GROUP}, LE1_FAULT_NONE},
     };

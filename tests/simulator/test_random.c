@@ -9,8 +9,8 @@ static Recipe random_recipe(GRand *random) {
     return (Recipe){random, width, .lsus = g_rand_int_range(random, 0, 4) ? 2 : width};
 }
 
-static Le1Code *load(const GArray *words, uint32_t width, uint32_t seed) {
-    return le1_code_new((const uint32_t *)words->data, words->len, width,
+static Le1Code *load(const GArray *words, const Le1Machine *machine, uint32_t seed) {
+    return le1_code_new((const uint32_t *)words->data, words->len, machine,
                         seed % TRANSLATE_EVERY ? LE1_TRANSLATE_NEVER : LE1_TRANSLATE_ALWAYS);
 }
 
@@ -65,7 +65,7 @@ static bool compare_whole_machines(uint32_t seed) {
     Le1Counters plain[64], fast[64], ordered[64];
     bool done =
         le1_run_plain((uint32_t *)words->data, words->len, &run, plain, &plain_profile, NULL);
-    g_autoptr(Le1Code) code = load(words, recipe.width, seed);
+    g_autoptr(Le1Code) code = load(words, &run.machine, seed);
     run.limits.fault = &fast_fault;
     run.dram = ordered_dram;
     assert_int_equal(le1_run_ordered(code, &run, ordered, &ordered_profile, NULL), done);
@@ -136,7 +136,7 @@ static bool compare_launches(uint32_t seed) {
         machines[i] = random_machine(random, recipe.width);
 
     // The second run finds half of its timings known, unless the window is so small that it slides.
-    g_autoptr(Le1Code) code = load(words, recipe.width, seed);
+    g_autoptr(Le1Code) code = load(words, machines, seed);
     Le1TraceBounds bounds = {.window = seed % 3 ? SIZE_MAX / 2 : 100,
                              .plain = seed % 4 ? SIZE_MAX : 2000,
                              SIZE_MAX,
