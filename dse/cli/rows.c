@@ -4,6 +4,11 @@
 
 #include <math.h>
 
+typedef struct {
+    double value;
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+} Real;
+
 // CSV and JSON are written row by row. A table waits for its last row, which may widen a column.
 struct Le1Rows {
     FILE *out;
@@ -14,6 +19,7 @@ struct Le1Rows {
     GStrv keys;       // JSON: each column's `"name": `
     size_t *widths;
     bool *numeric;
+    Real *last_reals; // formatting is slow, and a machine's figures repeat down their columns
 };
 
 bool le1_option_format(const Le1Options *options, bool allows_name, Le1Format *format,
@@ -116,7 +122,8 @@ Le1Rows *le1_rows_begin(FILE *out, Le1Format format, const char *const *columns)
                       .pending = g_string_new(NULL),
                       .keys = g_new0(char *, count + 1),
                       .widths = g_new0(size_t, count),
-                      .numeric = g_new0(bool, count)};
+                      .numeric = g_new0(bool, count),
+                      .last_reals = g_new0(Real, count)};
     for (unsigned i = 0; i < count; i++) {
         if (format == LE1_FORMAT_JSON) {
             g_autofree char *name = g_utf8_make_valid(columns[i], -1);
@@ -149,11 +156,11 @@ void le1_rows_real(Le1Rows *rows, double value) {
     const char *format = rows->format != LE1_FORMAT_TABLE           ? "%.15g"
                          : fabs(value) >= 1e5 && fabs(value) < 1e18 ? "%.0f"
                                                                     : "%.6g";
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-    if (isfinite(value))
-        add_cell(rows, g_ascii_formatd(text, sizeof text, format, value), true);
-    else
-        add_cell(rows, NULL, false);
+    Real *last = &rows->last_reals[rows->column];
+    if (!last->text[0] || last->value != value)
+        g_ascii_formatd(last->text, sizeof last->text, format, value);
+    last->value = value;
+    add_cell(rows, isfinite(value) ? last->text : NULL, isfinite(value));
 }
 
 void le1_rows_value(Le1Rows *rows, sqlite3_value *value) {
@@ -191,6 +198,7 @@ void le1_rows_end(Le1Rows *rows) {
     g_strfreev(rows->keys);
     g_free(rows->widths);
     g_free(rows->numeric);
+    g_free(rows->last_reals);
     g_free(rows);
 }
 

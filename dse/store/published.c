@@ -104,6 +104,14 @@ static const char *cell_of(const Reader *reader, int field) {
     return column >= 0 && (unsigned)column < reader->cells->len ? reader->cells->pdata[column] : "";
 }
 
+// A spreadsheet's 3.33E+09 has lost digits, but its 1.41969E+05 has not.
+static bool is_whole_in_exponent_form(const char *cell) {
+    if (!g_regex_match_simple("^\\d(\\.\\d+)?E\\+?\\d{1,2}$", cell, G_REGEX_CASELESS, 0))
+        return false;
+    size_t mantissa = strcspn(cell, "Ee"), decimals = mantissa > 1 ? mantissa - 2 : 0;
+    return decimals >= g_ascii_strtoull(cell + mantissa + 1, NULL, 10);
+}
+
 // Spreadsheets group digits, and mark fractions with a point or a comma. One such mark before
 // exactly three digits is clear only where commas part the cells, so that points mark fractions.
 static bool read_number(const Reader *reader, int field, double *value, GError **error) {
@@ -111,8 +119,9 @@ static bool read_number(const Reader *reader, int field, double *value, GError *
     *value = NAN;
     if (!*cell && field != CYCLES)
         return true;
+    bool plain_already = is_whole_in_exponent_form(cell);
     const char *grouping = "";
-    if (cell[strspn(cell, G_CSET_DIGITS)]) {
+    if (!plain_already && cell[strspn(cell, G_CSET_DIGITS)]) {
         if (reader->delimiter != ',' &&
             g_regex_match_simple("^[1-9]\\d{0,2}[.,]\\d{3}$", cell, 0, 0))
             return le1_fail(error, LE1_ERROR_INPUT,
@@ -130,7 +139,7 @@ static bool read_number(const Reader *reader, int field, double *value, GError *
     for (const char *c = cell; *c; c++)
         if (g_ascii_isdigit(*c) || (strchr(".,", *c) && *c != *grouping))
             g_string_append_c(plain, *c == ',' ? '.' : *c);
-    *value = g_ascii_strtod(plain->str, NULL);
+    *value = g_ascii_strtod(plain_already ? cell : plain->str, NULL);
     return (isfinite(*value) && (field != CYCLES || *value > 0)) ||
            le1_fail(error, LE1_ERROR_INPUT, "\"%.80s\" is not a possible count of cycles", cell);
 }
@@ -139,10 +148,15 @@ static bool read_machine(const Reader *reader, Le1Machine *machine, GError **err
     if (reader->columns[CONFIG] >= 0)
         return le1_machine_parse(cell_of(reader, CONFIG), machine, error);
     *machine = le1_machine_scalar();
-    for (Le1Axis axis = 0; axis < LE1_AXIS_COUNT; axis++)
-        if (reader->columns[axis] >= 0 &&
-            !le1_axis_parse(machine, axis, cell_of(reader, axis), error))
+    for (Le1Axis axis = 0; axis < LE1_AXIS_COUNT; axis++) {
+        const char *text = cell_of(reader, axis);
+        char whole[G_ASCII_DTOSTR_BUF_SIZE];
+        double number; // such as 4.0
+        if (*text && read_number(reader, axis, &number, NULL))
+            text = g_ascii_dtostr(whole, sizeof whole, number);
+        if (reader->columns[axis] >= 0 && !le1_axis_parse(machine, axis, text, error))
             return false;
+    }
     return le1_machine_check(machine, error);
 }
 

@@ -108,12 +108,12 @@ static void a_sweep_file_equals_its_options_however_it_was_saved(void **state) {
 static void published_figures_are_read_in_both_layouts(void **state) {
     (void)state;
     write_file("all.csv", "bench,kernel,compiler,config,cycles,fetch_stalls,nops,bank_conflicts\n"
-                          "bitonic,bitonicSort,old,1c-1w-1a-1m-1l-1b,\"1,500\",7,8,\n");
+                          "bitonic,bitonicSort,old,1c-1w-1a-1m-1l-1b,\"1,500\",7E+00,8,\n");
     write_file(
         "bitonicSort_new_unroll.csv",
         "\xef\xbb\xbfMy results;;\r\n\r\nContexts; Issue Width; ALUs; MULs; LSUs; Banks; Cycles;"
         "IF Stalls; NOPs; Memory Ops\r\n1;1;1;1;1;1;900;1;2;3\r\n1;1;1;1;1;1;800,5;4;5;6\r\n"
-        "1;1;1;1;1;1;1 000;7;8;9\r\n;;;;\r\n");
+        "1.0;1;1;1;1;1;1 000;7;8;9\r\n;;;;\r\n");
     run(0, "le1-dse import all.csv bitonicSort_new_unroll.csv && le1-dse import all.csv");
     assert_contains(messages(), "Dropped 2 rows");
     const char *rows = "bitonicSort,new_unroll,1C-1W-1A-1M-1L-1B,800.5,4,5,6\n"
