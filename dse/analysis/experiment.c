@@ -82,7 +82,7 @@ static bool find_kernel(sqlite3 *db, Le1Part *part, const char *typed, GError **
 static bool parse_part(sqlite3 *db, const char *typed, char **stored, Le1Part *part,
                        GError **error) {
     g_autofree char *name = g_strdup(typed);
-    char *weight = cut_suffix(name, ':', stored), *end = "";
+    char *weight = cut_suffix(name, ':', stored);
     char *kernel = cut_suffix(name, '/', stored);
     part->version = g_strdup(cut_suffix(name, '@', stored));
     part->bench = g_strdup(find_name(stored, name));
@@ -90,10 +90,8 @@ static bool parse_part(sqlite3 *db, const char *typed, char **stored, Le1Part *p
         return le1_fail(error, LE1_ERROR_INPUT, "%s has not been swept into this database", name);
     if (!part->bench)
         return le1_fail_unknown(error, "workload", name, (const char *const *)stored);
-    part->weight = weight ? g_ascii_strtod(weight, &end) : 1;
-    if (*end || !(part->weight >= 1e-9 && part->weight <= 1e9))
-        return le1_fail(error, LE1_ERROR_INPUT,
-                        "the weight in \"%s\" is not a number from 1e-9 to 1e9", typed);
+    if (!le1_weight_parse(weight, &part->weight, error))
+        return false;
     if (kernel && !find_kernel(db, part, kernel, error))
         return false;
     part->label = g_strconcat(part->bench, part->version ? "@" : "", part->version ?: "",

@@ -75,17 +75,23 @@ static bool read_limit(const Le1Options *options, const char *name, double *limi
             le1_fail(error, LE1_ERROR_INPUT, "--%s must be more than 0", name));
 }
 
-bool le1_options_question(const Le1Options *options, Le1Asked *asked, GError **error) {
+bool le1_options_mix(const Le1Options *options, Le1Mix *mix, GError **error) {
     static const char *const mixes[] = {[LE1_MIX_GEOMEAN] = "geomean", [LE1_MIX_SUM] = "sum", NULL};
+    unsigned index = LE1_MIX_GEOMEAN;
+    bool known = le1_option_choice(options, "mix", mixes, &index, error);
+    *mix = index;
+    return known;
+}
+
+bool le1_options_question(const Le1Options *options, Le1Asked *asked, GError **error) {
     Le1Question *question = &asked->question;
     g_autoptr(GStrvBuilder) conditions = g_strv_builder_new();
-    unsigned mix = LE1_MIX_GEOMEAN;
     Le1Preset preset;
     asked->sizes = g_array_new(false, false, sizeof(Le1Size));
     if (!le1_options_sizes(options, asked->sizes, error))
         return le1_option_blame(options, "size", error);
     if (!le1_options_preset(options, &preset, error) ||
-        !le1_option_choice(options, "mix", mixes, &mix, error) ||
+        !le1_options_mix(options, &question->mix, error) ||
         !read_limit(options, "clock", &question->clock_mhz, error) ||
         !read_limit(options, "power-cap", &question->power_cap_mw, error) ||
         !read_axes(options, asked, conditions, error) || !read_configs(options, conditions, error))
@@ -96,7 +102,6 @@ bool le1_options_question(const Le1Options *options, Le1Asked *asked, GError **e
     asked->benches = le1_option_list(options, "bench");
     asked->minimize = le1_option_list(options, "minimize");
     asked->maximize = le1_option_list(options, "maximize");
-    question->mix = mix;
     question->conditions = (const char *const *)asked->conditions;
     question->wish =
         (Le1Wish){(const char *const *)asked->benches, asked->sizes,

@@ -24,6 +24,8 @@ bool le1_options_question(const Le1Options *options, Le1Asked *asked, GError **e
 void le1_asked_clear(Le1Asked *asked);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Le1Asked, le1_asked_clear)
 
+bool le1_options_mix(const Le1Options *options, Le1Mix *mix, GError **error);
+
 // --minimize and --maximize among the study's columns; without either, it minimises `standard`.
 GArray *le1_asked_objectives(const Le1Asked *asked, const Le1Study *study, const char *standard,
                              GError **error);

@@ -120,15 +120,6 @@ static const char *cut_suffix(char *name, char mark, Le1Store *store) {
     return g_strchug(cut + 1);
 }
 
-static bool cut_weight(char *name, Le1Store *store, double *weight, GError **error) {
-    const char *text = cut_suffix(name, ':', store);
-    char *end = "";
-    *weight = text ? g_ascii_strtod(text, &end) : 1;
-    return (!*end && *weight >= 1e-9 && *weight <= 1e9) ||
-           le1_fail(error, LE1_ERROR_INPUT, "the weight \"%s\" is not a number from 1e-9 to 1e9",
-                    text);
-}
-
 static bool add_benches(const Le1Options *options, Le1Store *store, GPtrArray *sources,
                         char **kernel, GError **error) {
     g_autoptr(GArray) sizes = g_array_new(false, false, sizeof(Le1Size));
@@ -139,7 +130,7 @@ static bool add_benches(const Le1Options *options, Le1Store *store, GPtrArray *s
         *kernel = g_strdup(cut_suffix(names[0], '/', store));
     for (char **name = names; *name; name++) {
         double weight;
-        if (!cut_weight(*name, store, &weight, error))
+        if (!le1_weight_parse(cut_suffix(*name, ':', store), &weight, error))
             return le1_option_blame(options, "bench", error);
         if (is_group(*name) || le1_benchmark_find(*name)) {
             for (const Le1Benchmark *benchmark = le1_benchmarks; benchmark->name; benchmark++)

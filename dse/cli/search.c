@@ -118,14 +118,13 @@ static bool answer(const Inquiry *inquiry, GError **error) {
 }
 
 static bool run(const Le1Options *options, GError **error) {
-    static const char *const mixes[] = {[LE1_MIX_GEOMEAN] = "geomean", [LE1_MIX_SUM] = "sum", NULL};
     g_autoptr(Le1Space) space = le1_options_space(options, error);
     g_autoptr(GArray) objectives = space ? read_objectives(options, error) : NULL;
     g_auto(Inquiry) inquiry = {
         .request.space = space, .objectives = objectives, .where = le1_option(options, "where")};
     Le1Session *session = &inquiry.session;
     if (!objectives || !read_request(options, &inquiry.request, error) ||
-        !le1_option_choice(options, "mix", mixes, &inquiry.mix, error) ||
+        !le1_options_mix(options, &inquiry.mix, error) ||
         !le1_option_format(options, true, &inquiry.format, error) ||
         !le1_session_open(session, options, error) ||
         !le1_session_add_workloads(session, options, error))

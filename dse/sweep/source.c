@@ -21,6 +21,14 @@ bool le1_bench_is_named(const char *bench, const char *word) {
            (benchmark->in_thesis && g_ascii_strcasecmp(word, "thesis") == 0);
 }
 
+bool le1_weight_parse(const char *text, double *weight, GError **error) {
+    char *end = "";
+    *weight = text ? g_ascii_strtod(text, &end) : 1;
+    return (!*end && *weight >= 1e-9 && *weight <= 1e9) ||
+           le1_fail(error, LE1_ERROR_INPUT, "the weight \"%s\" is not a number from 1e-9 to 1e9",
+                    text);
+}
+
 // le1.icd and benchmarks/ lie beside the executable in a build tree, and in a folder of their own
 // once installed.
 static char *support_path(const char *name) {

@@ -20,6 +20,9 @@ const Le1Benchmark *le1_benchmark_find(const char *name);
 // Whether a word of --bench stands for this workload: its name, "all", or for some "thesis".
 bool le1_bench_is_named(const char *bench, const char *word);
 
+// Reads what follows the colon in `blur:2`. NULL stands for 1.
+bool le1_weight_parse(const char *text, double *weight, GError **error);
+
 // An item of --size.
 typedef struct {
     const Le1Benchmark *benchmark; // NULL for all that have no size of their own

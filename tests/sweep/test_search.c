@@ -35,7 +35,8 @@ static void the_answer_follows_from_the_seed_and_keeps_to_the_budget(void **stat
     write_kernel("k", "out[i] = in[i] * in[255 - i] + in[i / 2];");
     const char *search = "le1-dse search --kernel k.sim --contexts 1-64 --width 1-16 --muls 1-16"
                          " --lsus 1-16 --budget 24 --format csv";
-    const char *first = run(0, "ulimit -d 1000000; %s -j1", search);
+    const char *first =
+        run(0, "env time -o peak -f %%M %s -j1 && test $(<peak) -lt 1048576", search);
     assert_contains(messages(), "only the best found");
     assert_string_equal(ask("select count(*), min(verified) from totals"), "24,1");
     assert_string_not_equal(run(0, "%s --seed 2", search), first);
