@@ -18,10 +18,15 @@ static bool runs_cleanly(const char *const *command, char **output) {
     return status == 0 && !*complaints;
 }
 
-static bool tablegen(const char *folder, const char *file, const char *backend) {
+// Nine tenths of llvm-tblgen's time go into the intrinsics that LLVM's own files define, which no
+// model refers to. LLVM has a switch that leaves them out.
+typedef enum { STOCK, WITHOUT_INTRINSICS } Includes;
+
+static bool tablegen(const char *folder, const char *file, const char *backend, Includes includes) {
     g_autofree char *output = g_build_filename(folder, "output", NULL);
+    const char *omit = includes == STOCK ? NULL : "-DTEST_INTRINSICS_SUPPRESS_DEFS";
     return runs_cleanly((const char *[]){LE1_TBLGEN, "-I", LE1_LLVM_INCLUDES, "-I", folder, backend,
-                                         file, "-o", output, NULL},
+                                         file, "-o", output, omit, NULL},
                         NULL);
 }
 
@@ -57,12 +62,12 @@ TEST(every_backend_accepts_every_core_and_finds_its_units) {
         g_autofree char *core = le1_model_core_name(&machine);
         g_autofree char *file = write_assertions(folder, core, &machine);
         for (size_t j = 0; j < G_N_ELEMENTS(backends); j++)
-            if (!tablegen(folder, file, backends[j]))
+            if (!tablegen(folder, file, backends[j], i == 0 ? STOCK : WITHOUT_INTRINSICS))
                 fail_msg("%s refuses %s", backends[j], core);
     }
     Le1Machine other = named("1C-4W-4A-2M-2L-2B");
     g_autofree char *wrong = write_assertions(folder, "4W-4A-1M-2L", &other);
-    assert_false(tablegen(folder, wrong, backends[0]));
+    assert_false(tablegen(folder, wrong, backends[0], WITHOUT_INTRINSICS));
     remove_folder(folder);
 }
 
@@ -112,7 +117,7 @@ TEST(records_encode_what_the_decoder_reads) {
     Le1Machine machine = named("1C-4W-4A-2M-2L-2B+fpu+mac+simd+loop");
     g_autofree char *model = le1_model_tablegen(&machine);
     g_autofree char *file = write_file(folder, "core.td", model, -1);
-    assert_true(tablegen(folder, file, "--dump-json"));
+    assert_true(tablegen(folder, file, "--dump-json", WITHOUT_INTRINSICS));
     g_autofree char *json = g_build_filename(folder, "output", NULL), *table = NULL;
     assert_true(
         runs_cleanly((const char *[]){LE1_JQ, "-r", instruction_lines, json, NULL}, &table));
