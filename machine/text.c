@@ -1,8 +1,10 @@
 #include "machine/text.h"
 
 #include <errno.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static void fail_to_read(GError **error, const char *path, int cause) {
     le1_fail(error, LE1_ERROR_INPUT, "cannot read %s: %s", path, g_strerror(cause));
@@ -14,18 +16,24 @@ GBytes *le1_read_file(const char *path, size_t max_bytes, GError **error) {
         fail_to_read(error, path, errno);
         return NULL;
     }
+    // A file that tells its size is refused unread. A pipe's size shows only in reading.
+    struct stat status;
+    bool too_large = fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode) &&
+                     (uint64_t)status.st_size > max_bytes;
     g_autoptr(GString) bytes = g_string_new(NULL);
     char chunk[1 << 16];
     size_t count = 0;
-    while (bytes->len <= max_bytes && (count = fread(chunk, 1, sizeof chunk, file)) > 0)
+    while (!too_large && (count = fread(chunk, 1, sizeof chunk, file)) > 0) {
         g_string_append_len(bytes, chunk, (gssize)count);
+        too_large = bytes->len > max_bytes;
+    }
     int cause = ferror(file) ? errno : 0;
     fclose(file);
     if (cause) {
         fail_to_read(error, path, cause);
         return NULL;
     }
-    if (bytes->len > max_bytes) {
+    if (too_large) {
         le1_fail(error, LE1_ERROR_LIMIT, "%s is larger than the limit of %zu bytes", path,
                  max_bytes);
         return NULL;
