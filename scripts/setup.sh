@@ -63,3 +63,9 @@ build() {
     flock "$build_dir" cmake --build "$build_dir" --parallel "$(nproc)" --target "$@" 2>&1 |
         sed -u '/^ninja: no work to do\.$/d; /Re-checking globbed directories/d' >&2
 }
+
+# run_tests REGEX CTEST_OPTION...: unlike the rest, this writes to standard output.
+run_tests() {
+    ctest --test-dir "$build_dir" --parallel "$(nproc)" --output-on-failure --no-tests=error \
+        --tests-regex "$@"
+}

@@ -1,7 +1,7 @@
 """PyOpenCL's arrays, reductions and scans on the first device, checked against NumPy."""
 
 import numpy as np
-import pyopencl as cl  # type: ignore[import-not-found]
+import pyopencl as cl
 from numpy.testing import assert_allclose, assert_array_equal
 from pyopencl import algorithm, array, clmath, scan
 
@@ -10,7 +10,8 @@ COUNT = 20_011
 
 def check_arrays(queue: cl.CommandQueue, random: np.random.Generator) -> None:
     reals = random.uniform(0.5, 2, COUNT)
-    for host, tolerance in ((reals.astype(np.float32), 1e-6), (reals, 1e-14)):
+    for kind, tolerance in (("float32", 1e-6), ("float64", 1e-14)):
+        host = reals.astype(kind)
         device = array.to_device(queue, host)
         assert_array_equal((device * device).get(), host * host)
         assert_array_equal((device[3:] + device[:-3]).get(), host[3:] + host[:-3])
