@@ -5,6 +5,7 @@
 // memory is put back and the run starts again in timing order.
 #include "simulator/fast/sharing.h"
 #include "simulator/fault.h"
+#include "simulator/floats.h"
 #include "simulator/timing/piece.h"
 #include "simulator/timing/timer.h"
 
@@ -119,6 +120,7 @@ static bool run_contexts(Machine *machine) {
 }
 
 bool le1_run_fast(Le1Code *code, const Le1Run *run, Le1Counters *contexts, GError **error) {
+    g_auto(Le1FloatMode) callers_mode = le1_float_mode_standard();
     uint32_t count = run->machine.contexts;
     g_assert(run->machine.width == code->text.width);
     if (run->communicates && count > 1)

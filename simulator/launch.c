@@ -8,6 +8,7 @@
 
 #include "simulator/fast/sharing.h"
 #include "simulator/fault.h"
+#include "simulator/floats.h"
 #include "simulator/timing/rota.h"
 
 typedef struct {
@@ -281,6 +282,7 @@ static void clean_up(Launch *self) {
 Le1LaunchResult le1_run_launch_within(const Le1TraceBounds *bounds, Le1Code *code,
                                       const Le1Launch *launch, const Le1Machine *machines,
                                       uint32_t machine_count, Le1Counters *totals, GError **error) {
+    g_auto(Le1FloatMode) callers_mode = le1_float_mode_standard();
     const Le1Layout *layout = launch->layout;
     uint32_t dram_bytes = le1_layout_dram_bytes(layout, 1);
     Launch self = {

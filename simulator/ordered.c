@@ -4,6 +4,7 @@
 // earliest takes a *turn*: it issues that bundle, and runs on up to its next access.
 #include "simulator/fast/profile.h"
 #include "simulator/fault.h"
+#include "simulator/floats.h"
 
 // Tallies move into counters long before they could overflow.
 enum { CYCLES_BETWEEN_REVIEWS = 1 << 14 };
@@ -151,6 +152,7 @@ static void finish_counters(Machine *machine) {
 
 bool le1_run_ordered(Le1Code *code, const Le1Run *run, Le1Counters *contexts, Le1Profile *profile,
                      GError **error) {
+    g_auto(Le1FloatMode) callers_mode = le1_float_mode_standard();
     uint32_t count = run->machine.contexts;
     g_autofree Context *states = g_new(Context, count);
     const Le1Block *entry = run->layout ? le1_code_entry(code, run->group_entry, true) : NULL;

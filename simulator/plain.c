@@ -3,6 +3,7 @@
 #include "machine/semantics.h"
 #include "simulator/bundle.h"
 #include "simulator/fault.h"
+#include "simulator/floats.h"
 #include "simulator/memory.h"
 
 enum { CYCLES_BETWEEN_CANCEL_CHECKS = 1 << 16 };
@@ -256,6 +257,7 @@ static bool run_cycles(Engine *engine) {
 
 bool le1_run_plain(const uint32_t *words, uint32_t word_count, const Le1Run *run,
                    Le1Counters *contexts, Le1Profile *profile, GError **error) {
+    g_auto(Le1FloatMode) callers_mode = le1_float_mode_standard();
     uint32_t count = run->machine.contexts;
     Engine engine = {.decoded = g_new0(Le1Bundle *, word_count),
                      .run = run,

@@ -39,10 +39,7 @@ void le1_code_free(Le1Code *code) {
     g_free(code);
 }
 
-Le1Block *le1_code_block(Le1Code *code, uint32_t pc, bool ordered) {
-    bool inside = pc % 4 == 0 && pc / 4 < code->text.word_count;
-    if (inside && code->by_word[ordered][pc / 4])
-        return code->by_word[ordered][pc / 4];
+G_NO_INLINE static Le1Block *add_block(Le1Code *code, uint32_t pc, bool ordered) {
     Le1Block *block = le1_block_new(&code->text, code->fences, pc, ordered);
     block->review_at = code->translation == LE1_TRANSLATE_ALWAYS ? 1 : promotion_runs[0];
     for (uint32_t i = 0; i < block->exit_count; i++) {
@@ -52,9 +49,16 @@ Le1Block *le1_code_block(Le1Code *code, uint32_t pc, bool ordered) {
     }
     code->most_requests = MAX(code->most_requests, block->most_requests);
     g_ptr_array_add(code->blocks, block);
-    if (inside)
-        code->by_word[ordered][pc / 4] = block;
     return block;
+}
+
+Le1Block *le1_code_block(Le1Code *code, uint32_t pc, bool ordered) {
+    if (G_UNLIKELY(pc % 4 != 0 || pc / 4 >= code->text.word_count))
+        return add_block(code, pc, ordered); // which faults, and so is not kept for later
+    Le1Block **block = &code->by_word[ordered][pc / 4];
+    if (G_UNLIKELY(!*block))
+        *block = add_block(code, pc, ordered);
+    return *block;
 }
 
 Le1Block *le1_code_entry(Le1Code *code, uint32_t pc, bool ordered) {

@@ -2,6 +2,8 @@
 #include "simulator/launch.h"
 #include "tests/simulator/support.h"
 
+#include <fenv.h>
+
 enum { GROUPS = 5, INPUT_BYTES = 300, OUTPUT_BYTES = 1022 };
 enum { GROUP = LE1_GROUP_REGISTER, INPUT = 3, OUTPUT = 4, DATA = 5 };
 
@@ -39,6 +41,7 @@ static Le1LaunchResult run_within(Kernel *kernel, Road road, size_t most, Le1Pro
     Le1Machine machine = le1_machine_scalar();
     machine.contexts = road == ALONE ? 1 : 2;
     machine.banks = 2;
+    g_strlcpy(machine.ext, "fpu", sizeof machine.ext);
     const uint32_t *words = (const uint32_t *)kernel->words->data;
     g_autoptr(Le1Code) code = le1_code_new(words, kernel->words->len, &machine, LE1_TRANSLATE_HOT);
     uint32_t stacks = road == TRACED ? 1 : machine.contexts;
@@ -96,7 +99,7 @@ static void faults_name_their_place_on_every_road(G_GNUC_UNUSED void **state) {
         {{LE1_STW, .a = INPUT, LONG(0)}, LE1_FAULT_READ_ONLY},
         {{LE1_STW, LONG(LE1_TRAP_BARRIER)}, LE1_FAULT_BARRIER},
         {{LE1_STW, LONG(LE1_TRAP_UNREACHABLE)}, LE1_FAULT_UNREACHABLE},
-        {{LE1_FADD, .d = DATA}, LE1_FAULT_ILLEGAL},
+        {{LE1_MACL, .d = DATA}, LE1_FAULT_ILLEGAL},
         {{LE1_OR, .a = GROUP}, LE1_FAULT_ZERO_REGISTER},
         {{LE1_AND, .a = GROUP}, LE1_FAULT_NONE},
     };
@@ -131,6 +134,22 @@ static void code_that_cannot_run_faults(G_GNUC_UNUSED void **state) {
         assert_int_equal(broken.fault.pc, pc);
         assert_non_null(strstr(broken.error->message, "0xc0000000"));
     }
+}
+
+// Rounded upwards, 1 + 2^-30 would differ from 1, and the difference would go to r0.
+static void floats_ignore_the_callers_rounding(G_GNUC_UNUSED void **state) {
+    enum { ONE = 6 };
+    g_auto(Kernel) kernel = begin_kernel();
+    BUNDLE(kernel.words, ADD, .d = ONE, LONG(0x3f800000));
+    BUNDLE(kernel.words, ADD, .d = DATA, LONG(0x30800000));
+    BUNDLE(kernel.words, FADD, .d = DATA, .a = DATA, .b = ONE);
+    BUNDLE(kernel.words, XOR, .a = DATA, .b = ONE);
+    BUNDLE(kernel.words, RETURN, SHORT(0));
+    fesetround(FE_UPWARD);
+    for (Road road = 0; road < ROADS; road++)
+        assert_int_equal(run(&kernel, road), LE1_LAUNCH_DONE);
+    assert_int_equal(fegetround(), FE_UPWARD);
+    fesetround(FE_TONEAREST);
 }
 
 static void only_shared_data_counts_as_communicating(G_GNUC_UNUSED void **state) {
@@ -247,6 +266,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(faults_name_their_place_on_every_road),
         cmocka_unit_test(code_that_cannot_run_faults),
+        cmocka_unit_test(floats_ignore_the_callers_rounding),
         cmocka_unit_test(only_shared_data_counts_as_communicating),
         cmocka_unit_test(the_limit_on_cycles_is_exact),
         cmocka_unit_test(an_endless_loop_is_stopped),
