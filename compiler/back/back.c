@@ -51,6 +51,26 @@ static void compile_function(Program *program, const IrFunction *function) {
     LIST_ADD(program->arena, program->routines, routine);
 }
 
+// Padding what hardly ever runs would only take IRAM from what does.
+static void mark_rare_blocks(Program *program) {
+    double busiest = 0, its_frequency = 0;
+    program->routines.items[program->routines.count - 1]->calls = 1;
+    for (uint32_t i = program->routines.count; i-- > 0;)
+        LIST_EACH (Block *, block, program->routines.items[i]->blocks) {
+            block->frequency *= program->routines.items[i]->calls;
+            LIST_EACH (Instruction *, instruction, block->code)
+                if (instruction->callee)
+                    instruction->callee->calls += block->frequency;
+            if (block->frequency * block->code.count > busiest) {
+                busiest = block->frequency * block->code.count;
+                its_frequency = block->frequency;
+            }
+        }
+    LIST_EACH (Routine *, routine, program->routines)
+        LIST_EACH (Block *, block, routine->blocks)
+            block->is_rare |= block->frequency < its_frequency / 200;
+}
+
 static void add_launch_load(Routine *routine, Block *block, Reg reg, int32_t address) {
     code_add(routine, &block->code,
              (Instruction){LE1_LDW, reg, {0}, true, address, .bank_offset = address});
@@ -103,6 +123,7 @@ Le1Image *back_generate(const IrUnit *unit, const BackOptions *options, GString 
     Program program = {arena, options, .frame_bytes = IR_FRAME_SPILLS, .passes = passes};
     compile_function(&program, unit->functions.items[0]);
     program.frame_bytes = (program.frame_bytes + 255) & ~255U;
+    mark_rare_blocks(&program);
     add_launcher(&program);
     g_autoptr(Le1Image) image = g_new0(Le1Image, 1);
     image->frame_bytes = program.frame_bytes;

@@ -103,6 +103,7 @@ struct Routine {
     LIST(Variable) variables; // by Reg
     uint32_t positions;
     RegMask clobbers;
+    double calls; // estimated, for each group
     // The scheduler's estimates for one call: all cycles, and those that registers might save.
     double cycles, crowded_cycles;
 };

@@ -3,7 +3,8 @@
 
 struct Usage {
     Life *life;
-    uint32_t writer; // a node plus 1, or 0
+    uint32_t writer;         // a node plus 1, or 0
+    LIST(uint32_t) spoilers; // since then; they need no order among themselves
 };
 
 typedef struct {
@@ -54,12 +55,19 @@ static void note_read(Finder *finder, uint32_t index, Reg reg, uint32_t latency)
         LIST_ADD(region->arena, region->nodes.items[index].read_lives, life);
 }
 
+static Usage *end_life(Finder *finder, uint32_t index, Reg reg, uint32_t latency) {
+    Usage *usage = usage_of(finder, reg);
+    follow_writer(finder->region, usage, index, latency);
+    LIST_EACH (uint32_t, reader, usage->life->readers)
+        add_edge(finder->region, reader, index, 0);
+    return usage;
+}
+
 static void note_write(Finder *finder, uint32_t index, Reg reg, uint32_t latency) {
     Region *region = finder->region;
-    Usage *usage = usage_of(finder, reg);
-    follow_writer(region, usage, index, latency);
-    LIST_EACH (uint32_t, reader, usage->life->readers)
-        add_edge(region, reader, index, 0);
+    Usage *usage = end_life(finder, index, reg, latency);
+    LIST_EACH (uint32_t, spoiler, usage->spoilers)
+        add_edge(region, spoiler, index, 0);
     Life *life = ARENA_NEW(region->arena, Life, 1);
     life->class = usage->life->class;
     *usage = (Usage){life, index + 1};
@@ -77,6 +85,10 @@ static void order_by_registers(Finder *finder, uint32_t index) {
         note_read(finder, index, reg, 0);
     LIST_EACH (Reg, reg, node->writes)
         note_write(finder, index, reg, 0);
+    LIST_EACH (Reg, reg, node->spoils) {
+        Usage *usage = end_life(finder, index, reg, 0);
+        LIST_ADD(finder->region->arena, usage->spoilers, index);
+    }
     if (instruction->result)
         note_write(finder, index, instruction->result, 1);
 }

@@ -22,6 +22,7 @@ typedef struct {
     Range side;         // a detour's blocks, by id, up to the one that they come back to
     uint32_t side_edge; // which successor leads to them
     Regs reads, writes; // besides the instruction's own sources and result
+    Regs spoils;        // what a detour writes only for itself
     LIST(const IrTouch *) touches;
     LIST(Edge) successors;
     uint32_t predecessor_count;

@@ -79,6 +79,7 @@ static void describe_detour(Scheduler *scheduler, Region *region, Node *node, co
     uint32_t read = ++scheduler->mark, written = ++scheduler->mark;
     uint32_t passing[CLASS_COUNT] = {0};
     Reg regs[MAX_OPERANDS];
+    Regs changed = {0};
     node->side = (Range){block->id + 1, end->id};
     node->side_edge = block->successors[0] == end;
     LIST_EACH (Reg, reg, block->live_out)
@@ -95,13 +96,19 @@ static void describe_detour(Scheduler *scheduler, Region *region, Node *node, co
                 scheduler->marks[regs[i]] = MAX(scheduler->marks[regs[i]], read);
             for (uint32_t i = code_writes(instruction, regs); i-- > 0;) {
                 if (scheduler->marks[regs[i]] != written)
-                    LIST_ADD(region->arena, node->writes, regs[i]);
+                    LIST_ADD(region->arena, changed, regs[i]);
                 scheduler->marks[regs[i]] = written;
             }
         }
     }
     // What it may overwrite it also reads: the old value goes on if the branch goes straight.
     keep_marked(scheduler, region, &node->reads, &block->live_out, read);
+    keep_marked(scheduler, region, &node->writes, &end->live_in, written);
+    LIST_EACH (Reg, reg, node->writes)
+        scheduler->marks[reg] = 0;
+    LIST_EACH (Reg, reg, changed)
+        if (scheduler->marks[reg] == written)
+            LIST_ADD(region->arena, node->spoils, reg);
 }
 
 static void rebuild(Routine *routine, const Region *region, const Blocks *run,
