@@ -100,7 +100,7 @@ bool le1_bundle_read(const Le1Text *text, uint32_t pc, Le1Bundle *bundle, Le1Fau
             return false;
         }
         unsigned length = le1_decode(&words[pc / 4], word_count - pc / 4, &syllable);
-        bool legal = length > 0 && text->runs[syllable.op] &&
+        bool legal = length > 0 && text->runs[syllable.op] && syllable.cluster < text->clusters &&
                      bundle->nops + bundle->action_count < LE1_MAX_SYLLABLES;
         if (legal && syllable.op == LE1_NOP) {
             bundle->nops++;
@@ -148,6 +148,7 @@ void le1_text_init(Le1Text *text, const uint32_t *words, uint32_t word_count,
     *text = (Le1Text){.words = g_memdup2(words, word_count * sizeof *words),
                       .word_count = word_count,
                       .width = machine->width,
+                      .clusters = machine->clusters,
                       .loop_ends = find_loop_ends(words, word_count)};
     for (Le1Op op = 0; op < LE1_OP_COUNT; op++)
         text->runs[op] = le1_machine_runs(machine, op);

@@ -48,7 +48,7 @@ typedef struct {
 // Code, as one machine reads it.
 typedef struct {
     uint32_t *words;
-    uint32_t word_count, width;
+    uint32_t word_count, width, clusters;
     bool runs[LE1_OP_COUNT];
     Le1LoopEnd *loop_ends; // for each word, the loop whose last bundle starts there
 } Le1Text;

@@ -70,7 +70,7 @@ typedef struct {
 bool le1_run_plain(const uint32_t *words, uint32_t word_count, const Le1Run *run,
                    Le1Counters *contexts, Le1Profile *profile, GError **error);
 
-// Code loaded for the fast engine, for machines with one's width and the extensions that it uses.
+// Code loaded for the fast engine, for machines with one's width and the features that it uses.
 // It keeps what it has decoded, translated and timed, within a bound, so keep it for all launches
 // of an image. One thread at a time may use it. It copies the words.
 typedef struct Le1Code Le1Code;
