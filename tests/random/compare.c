@@ -179,6 +179,7 @@ static Le1Machine random_machine(GRand *random) {
     machine.lsus = g_rand_int_range(random, 1, MIN(machine.width, 2) + 1);
     machine.banks = machine.lsus;
     machine.regs = registers[g_rand_int_range(random, 0, G_N_ELEMENTS(registers))];
+    machine.clusters = machine.width % 2 == 0 && g_rand_int_range(random, 0, 4) == 0 ? 2 : 1;
     static const char *const extensions[] = {
 #define X(name, text, ...) text,
         LE1_EXTENSIONS(X)
