@@ -105,10 +105,9 @@ static Variant make_variant(const Le1Kernel *kernel, const GroupOptions *options
     LIST_EACH (IrFunction *, function, variant.unit->functions)
         finish(function, passes);
     // Callees leave the counters alone, since their callers may be using them.
-    if (le1_machine_runs(&options->core, LE1_LOOP0)) {
-        opt_count_loops(variant.unit->functions.items[0]);
-        print(passes, "count_loops", variant.unit->functions.items[0]);
-    }
+    IrFunction *group = variant.unit->functions.items[0];
+    opt_count_loops(group, le1_machine_runs(&options->core, LE1_LOOP0) ? LE1_LOOP_COUNTERS : 0);
+    print(passes, "count_loops", group);
     return variant;
 }
 

@@ -25,8 +25,10 @@ static Routine *best_schedule(Program *program, const IrFunction *function) {
         program->frame_bytes = first_slot;
         Routine *routine = schedule_function(
             program, function, class_registers(program, CLASS_WORD).to * sixteenths[i] / 16);
-        if (best && routine->cycles > best->cycles)
+        if (best && routine->cycles > 1.05 * best->cycles)
             break;
+        if (best && routine->cycles >= best->cycles)
+            continue;
         best = routine;
         frame_bytes = program->frame_bytes;
         if (!program->options->optimizes || best->crowded_cycles < best->cycles / 50)

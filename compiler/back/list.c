@@ -16,7 +16,11 @@ enum { DONE = 1 << 20, KEYS_PER_CYCLE = 64 };
 typedef struct {
     double slope;
     int32_t window;
+    uint32_t seed; // unless 0, shakes the keys by a few cycles
 } Tactic;
+
+// In a short region one cycle is several percent, and trials are cheap: it gets more of them.
+enum { SHAKEN_NODES = 3000, FEWEST_SHAKEN = 6, MOST_SHAKEN = 24, SHAKE = 4 * KEYS_PER_CYCLE };
 
 static const Tactic tactics[] = {{0.5, 10000}, {0, 10000}, {0, 6},   {1, 10000},
                                  {0.5, 8},     {1, 16},    {0.2, 12}};
@@ -206,8 +210,10 @@ static uint32_t fill_bundle(Trial *trial, Slots *slots) {
     return 1 + (slots->words > region->options->core.width);
 }
 
-// Returns the cycles. `pace` is the cycles that an average node takes.
-static uint32_t run_trial(Trial *trial, const Region *region, Tactic tactic, double pace) {
+// Returns the cycles, or gives up once they must reach `to_beat`. `pace` is the cycles that an
+// average node takes.
+static uint32_t run_trial(Trial *trial, const Region *region, Tactic tactic, double pace,
+                          uint32_t to_beat) {
     Arena *arena = region->arena;
     uint32_t count = region->nodes.count, cycles = 0;
     *trial = (Trial){region,
@@ -225,12 +231,17 @@ static uint32_t run_trial(Trial *trial, const Region *region, Tactic tactic, dou
         const Node *node = &region->nodes.items[index];
         trial->keys[index] =
             (int32_t)(KEYS_PER_CYCLE * (tactic.slope * pace * index - node->height));
+        uint32_t noise = (index + 1) * tactic.seed * 0x9e3779b1U;
+        trial->keys[index] += (int32_t)(((noise ^ noise >> 15) * 0x85ebca6bU >> 16) % SHAKE);
         trial->waiting_for[index] = node->predecessor_count;
         if (!node->predecessor_count)
             make_ready(trial, index);
     }
-    for (Slots slots = {0}; trial->issued < count; slots_advance(&slots))
+    for (Slots slots = {0}; trial->issued < count; slots_advance(&slots)) {
         cycles += fill_bundle(trial, &slots);
+        if (cycles + (count - trial->issued) / (region->options->core.width + 1) >= to_beat)
+            return to_beat;
+    }
     return cycles;
 }
 
@@ -253,14 +264,24 @@ static uint32_t fewest_cycles(const Region *region) {
 Outcome region_schedule(const Region *region, bool thorough, uint32_t *order) {
     uint32_t bound = fewest_cycles(region);
     Outcome best = {UINT32_MAX, bound};
-    for (uint32_t i = 0;
-         i < (thorough ? G_N_ELEMENTS(tactics) : 1) && best.cycles > bound + bound / 100; i++) {
+    uint32_t known = G_N_ELEMENTS(tactics), leader = 0;
+    uint32_t shaken = CLAMP(SHAKEN_NODES / region->nodes.count, FEWEST_SHAKEN, MOST_SHAKEN);
+    for (uint32_t i = 0; i < (thorough ? known + shaken : 1) && best.cycles > bound + bound / 100;
+         i++) {
+        // A long region is only shaken around its best tactic, and only if that came close.
+        bool is_close = best.cycles <= bound + bound / 3;
+        if (i >= known && shaken == FEWEST_SHAKEN && !is_close)
+            break;
+        uint32_t which = i < known + FEWEST_SHAKEN && i >= known ? leader : i % known;
+        Tactic tactic = tactics[which];
+        tactic.seed = i < known ? 0 : i;
         Trial trial;
         uint32_t cycles =
-            run_trial(&trial, region, tactics[i], (double)bound / region->nodes.count);
+            run_trial(&trial, region, tactic, (double)bound / region->nodes.count, best.cycles);
         if (cycles >= best.cycles)
             continue;
         best.cycles = cycles;
+        leader = which;
         memcpy(order, trial.order, region->nodes.count * sizeof *order);
         memcpy(best.peak, trial.peak, sizeof trial.peak);
     }

@@ -184,6 +184,10 @@ static void select_value(Selector *selector, const IrValue *value) {
         access_memory(selector, value);
         return;
     }
+    // Made here, a branch's predicate lets go of its operands before they are renewed.
+    const IrValue *end = value->block->last;
+    if (end->op == IR_BRANCH && end->args[0] == value && ir_has_form(value, LE1_FORM_COMPARE))
+        predicate(selector, value, value->block);
     Reg result = operand(selector, value);
     switch (value->op) {
     case IR_PARAMETER:

@@ -1,8 +1,10 @@
-// Finds the loops whose trips are known on entry, and gives each a hardware counter.
+// Finds the loops whose trips are known on entry, and gives each a hardware counter or, failing
+// that, a test that need not wait for its counter's step.
 #include "compiler/ir/edit.h"
 #include "compiler/ir/flow.h"
 #include "compiler/opt/algebra.h"
 #include "compiler/opt/passes.h"
+#include "machine/syllable.h"
 
 // With its spills and padding, a loop must stay within the reach of its syllable.
 enum { LARGEST_LOOP = 2600 };
@@ -11,7 +13,7 @@ enum { LARGEST_LOOP = 2600 };
 typedef struct {
     IrBlock *latch;
     IrOp compare;
-    IrValue *first, *limit;
+    IrValue *first, *next, *limit;
     uint32_t step;
 } Count;
 
@@ -29,7 +31,7 @@ static bool match_count(IrBlock *header, Count *count) {
         flow_in_loop(latch->successors[latch->successors[0] == header], header->loop))
         return false;
     unsigned side = test->args[1]->block && flow_in_loop(test->args[1]->block, header->loop);
-    const IrValue *next = test->args[side];
+    const IrValue *next = count->next = test->args[side];
     count->limit = test->args[!side];
     if ((count->limit->block && flow_in_loop(count->limit->block, header->loop)) ||
         !algebra_match(next, LE1_ADD, &count->step))
@@ -62,7 +64,20 @@ static IrValue *trips_of(Algebra *algebra, const Count *count) {
                                __builtin_ctz(count->step));
 }
 
-void opt_count_loops(IrFunction *function) {
+static void test_before_step(Algebra *algebra, IrBlock *header, const Count *count) {
+    IrValue *limit = unnamed(count->limit), *branch = count->latch->last;
+    if (count->compare != LE1_CMPNE || count->next->block != count->latch)
+        return;
+    limit = algebra_with_number(algebra, LE1_SUB, ir_is_constant(limit) ? limit : count->limit,
+                                count->step);
+    if (ir_is_constant(limit) && !le1_fits_short(LE1_CMPNE, (int32_t)limit->number))
+        limit = algebra_make(algebra, IR_OPAQUE, limit, NULL);
+    IrCursor at = ir_before(count->next);
+    branch->args[0] = ir_binary(&at, count->latch->successors[0] == header ? LE1_CMPNE : LE1_CMPEQ,
+                                count->next->args[0], limit);
+}
+
+void opt_count_loops(IrFunction *function, uint32_t hardware_counters) {
     flow_normalise_loops(function);
     g_auto(Algebra) algebra = algebra_begin(function);
     // By header: the size of its loop, and how many counters the loops inside it take.
@@ -74,12 +89,14 @@ void opt_count_loops(IrFunction *function) {
                 sizes[loop->header->id]++;
     for (uint32_t id = function->blocks.count; id-- > 0;) {
         IrBlock *header = function->blocks.items[id];
-        Count count;
+        Count count = {0};
         if (!flow_is_header(header))
             continue;
-        if (counters[id] < LE1_LOOP_COUNTERS && sizes[id] <= LARGEST_LOOP &&
-            match_count(header, &count)) {
-            algebra.at = ir_before(header->dominator->last);
+        bool is_counted = match_count(header, &count);
+        algebra.at = ir_before(header->dominator->last);
+        if (is_counted && (counters[id] >= hardware_counters || sizes[id] > LARGEST_LOOP)) {
+            test_before_step(&algebra, header, &count);
+        } else if (is_counted) {
             IrValue *trips = trips_of(&algebra, &count);
             IrValue *loop = count.latch->last->args[0] = ir_unary(&algebra.at, IR_LOOP, trips);
             loop->number = counters[id]++;

@@ -27,8 +27,9 @@ void opt_replace_helpers(IrFunction *function, const Le1Machine *core);
 // Leaves only operations that the machine has, and uses its compound ones.
 void opt_choose_operations(IrFunction *function);
 
-// Hands counted loops to the hardware. Nothing may change the flow afterwards.
-void opt_count_loops(IrFunction *function);
+// Makes counted loops cheaper to close, in hardware if it can. Nothing may change the flow after
+// it.
+void opt_count_loops(IrFunction *function, uint32_t hardware_counters);
 
 // Makes values of the constants that need a register, or are long and used in a loop.
 void opt_name_constants(IrFunction *function);
