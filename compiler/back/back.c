@@ -1,5 +1,5 @@
 // The back end's pipeline, and the launcher.
-#include "compiler/back/code.h"
+#include "compiler/back/pack.h"
 #include "machine/abi.h"
 
 static Routine *schedule_function(Program *program, const IrFunction *function, uint32_t spare) {
@@ -12,6 +12,9 @@ static Routine *schedule_function(Program *program, const IrFunction *function, 
     spill_to_fit(routine, spare);
     schedule_routine(routine);
     routine_print(routine, "schedule");
+    assign_registers(routine);
+    routine_print(routine, "assign");
+    routine->cycles = pack_estimate_cycles(routine);
     return routine;
 }
 
@@ -48,8 +51,6 @@ static void compile_function(Program *program, const IrFunction *function) {
             if (value->callee)
                 compile_function(program, value->callee);
     Routine *routine = best_schedule(program, function);
-    assign_registers(routine);
-    routine_print(routine, "assign");
     LIST_ADD(program->arena, program->routines, routine);
 }
 

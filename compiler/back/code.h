@@ -104,7 +104,7 @@ struct Routine {
     uint32_t positions;
     RegMask clobbers;
     double calls; // estimated, for each group
-    // The scheduler's estimates for one call: all cycles, and those that registers might save.
+    // Estimates for one call: all cycles, and those that registers might save.
     double cycles, crowded_cycles;
 };
 

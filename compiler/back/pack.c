@@ -9,6 +9,7 @@ typedef struct {
     Block *block;
     bool is_target; // the next bundle
     Slots slots;
+    double cycles; // estimated, so far
     // By register: the first bundle that may read it, and that may write it.
     uint32_t readable[REG_FIRST_VIRTUAL], writable[REG_FIRST_VIRTUAL];
 } Packer;
@@ -21,6 +22,8 @@ static void close_bundle(Packer *packer) {
     LIST_ADD(packer->arena, packing->bundles,
              {packing->instructions.count - count, count, MAX(packer->slots.words, 1),
               packer->block->is_rare, packer->is_target});
+    packer->cycles +=
+        packer->block->frequency * (1 + (packer->slots.words > packer->options->core.width));
     packer->is_target = false;
     slots_advance(&packer->slots);
 }
@@ -154,17 +157,26 @@ static int by_aside(const void *left, const void *right) {
     return (int)(*(Block *const *)left)->aside - (int)(*(Block *const *)right)->aside;
 }
 
+static void pack_routine(Packer *packer, const Routine *routine) {
+    g_autoptr(GPtrArray) layout = g_ptr_array_new();
+    LIST_EACH (Block *, block, routine->blocks)
+        g_ptr_array_add(layout, block);
+    if (packer->options->optimizes)
+        g_ptr_array_sort(layout, by_aside);
+    g_ptr_array_add(layout, NULL);
+    for (uint32_t at = 0; layout->pdata[at]; at++)
+        pack_block(packer, layout->pdata[at], layout->pdata[at + 1]);
+}
+
 Packing pack_program(const Program *program, Arena *arena) {
     Packer packer = {program->options, arena};
-    for (uint32_t i = program->routines.count; i-- > 0;) {
-        g_autoptr(GPtrArray) layout = g_ptr_array_new();
-        LIST_EACH (Block *, block, program->routines.items[i]->blocks)
-            g_ptr_array_add(layout, block);
-        if (program->options->optimizes)
-            g_ptr_array_sort(layout, by_aside);
-        g_ptr_array_add(layout, NULL);
-        for (uint32_t at = 0; layout->pdata[at]; at++)
-            pack_block(&packer, layout->pdata[at], layout->pdata[at + 1]);
-    }
+    for (uint32_t i = program->routines.count; i-- > 0;)
+        pack_routine(&packer, program->routines.items[i]);
     return packer.packing;
+}
+
+double pack_estimate_cycles(const Routine *routine) {
+    Packer packer = {routine->program->options, routine->program->arena};
+    pack_routine(&packer, routine);
+    return packer.cycles;
 }

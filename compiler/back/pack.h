@@ -24,3 +24,6 @@ typedef struct {
 
 // The launcher comes first. Sets each block's first bundle.
 Packing pack_program(const Program *program, Arena *arena);
+
+// The bundles that one call issues, by the estimated frequencies.
+double pack_estimate_cycles(const Routine *routine);

@@ -162,7 +162,6 @@ static void schedule_run(Scheduler *scheduler, const Blocks *run, bool thorough)
     rebuild(routine, &region, run, order);
     for (RegClass class = 0; class < CLASS_COUNT; class ++)
         first->peak[class] = MAX(first->peak[class], outcome.peak[class]);
-    routine->cycles += first->frequency * outcome.cycles;
     if (outcome.peak[CLASS_WORD] >= region.limit[CLASS_WORD] * 3 / 4)
         routine->crowded_cycles += first->frequency * (outcome.cycles - outcome.bound);
 }
