@@ -1,6 +1,7 @@
 // The pipeline. A kernel is translated once; optimised once for each preset, register file and set
 // of extensions, which gives a *variant*; and each core then needs only the back end.
 #include "compiler/back/back.h"
+#include "compiler/custom/custom.h"
 #include "compiler/front/front.h"
 #include "compiler/group/group.h"
 #include "compiler/ir/edit.h"
@@ -37,6 +38,9 @@ struct Le1Kernel {
     Le1Shape shape;
     GMutex lock;
     GArray *variants;
+    Le1Program *program;
+    GHashTable *customized; // the kernel again, by the "op:" part of machines' extensions
+    Le1Customs *customs;    // of one of those
 };
 
 const char *le1_preset_name(Le1Preset preset) {
@@ -155,6 +159,9 @@ Le1Kernel *le1_kernel_prepare(const Le1Program *program, const char *name, const
     flow_analyse(unit->functions.items[0]);
     Le1Kernel *kernel = g_new0(Le1Kernel, 1);
     *kernel = (Le1Kernel){unit, *shape, .variants = g_array_new(false, false, sizeof(Variant))};
+    kernel->program = le1_program_ref((Le1Program *)program);
+    kernel->customized =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)le1_kernel_free);
     g_mutex_init(&kernel->lock);
     return kernel;
 }
@@ -163,6 +170,9 @@ void le1_kernel_free(Le1Kernel *kernel) {
     for (uint32_t i = 0; i < kernel->variants->len; i++)
         ir_unit_free(g_array_index(kernel->variants, Variant, i).unit);
     g_array_unref(kernel->variants);
+    g_hash_table_unref(kernel->customized);
+    le1_customs_unref(kernel->customs);
+    le1_program_unref(kernel->program);
     g_mutex_clear(&kernel->lock);
     ir_unit_free(kernel->unit);
     g_free(kernel);
@@ -191,6 +201,7 @@ static Le1Image *generate(Le1Kernel *kernel, const BackOptions *back, uint32_t r
     image->kernel = g_strdup(unit->functions.items[0]->name);
     image->object_bytes = variant.object_bytes;
     image->constants = unit->constants ? g_bytes_ref(unit->constants) : g_bytes_new(NULL, 0);
+    image->customs = le1_customs_ref(kernel->customs);
     image->prints = unit->prints;
     image->synchronizes = unit->synchronizes;
     return image;
@@ -203,8 +214,33 @@ static uint32_t size_of(const IrUnit *unit) {
     return size;
 }
 
+// The kernel with the machine's custom operations, if it has any.
+static Le1Kernel *customize(Le1Kernel *kernel, const Le1Machine *machine, GString *passes,
+                            GError **error) {
+    const char *names = strstr(machine->ext, LE1_CUSTOM_PREFIX);
+    if (!names)
+        return kernel;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&kernel->lock);
+    Le1Kernel *own = g_hash_table_lookup(kernel->customized, names);
+    if (own)
+        return own;
+    g_autoptr(Le1Customs) customs = NULL;
+    g_autoptr(Le1Program) program =
+        le1_program_customize(kernel->program, machine, &customs, error);
+    const char *name = kernel->unit->functions.items[0]->name;
+    own = program ? le1_kernel_prepare(program, name, &kernel->shape, passes, error) : NULL;
+    if (own) {
+        own->customs = g_steal_pointer(&customs);
+        g_hash_table_insert(kernel->customized, g_strdup(names), own);
+    }
+    return own;
+}
+
 Le1Image *le1_kernel_generate(Le1Kernel *kernel, const Le1Machine *machine, Le1Preset preset,
                               GString *passes, GError **error) {
+    kernel = customize(kernel, machine, passes, error);
+    if (!kernel)
+        return NULL;
     BackOptions back = {le1_machine_core(machine), presets[preset].aligns,
                         presets[preset].optimizes};
     // Padding grows with the width, so wider cores than the thesis's are allowed more.
@@ -217,7 +253,8 @@ Le1Image *le1_kernel_generate(Le1Kernel *kernel, const Le1Machine *machine, Le1P
         le1_image_free(image);
         image = generate(kernel, &back, rooms[i], passes, error);
     }
-    if (!image || !le1_check_schedule(image->words, image->word_count, &back.core, error))
+    if (!image || !le1_check_custom_schedule(image->words, image->word_count, &back.core,
+                                             image->customs, error))
         return NULL;
     return g_steal_pointer(&image);
 }

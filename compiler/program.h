@@ -1,7 +1,7 @@
 // An OpenCL C program after Clang: the part of compilation that knows no launch and no machine.
 #pragma once
 
-#include "machine/error.h"
+#include "machine/machine.h"
 
 #include <stdint.h>
 
@@ -10,6 +10,9 @@
     "cl_khr_byte_addressable_store cl_khr_fp64 cl_khr_global_int32_base_atomics "                  \
     "cl_khr_global_int32_extended_atomics cl_khr_local_int32_base_atomics "                        \
     "cl_khr_local_int32_extended_atomics cl_khr_int64_base_atomics cl_khr_int64_extended_atomics"
+
+// With a function's name, the macro that says that the machine has it as a custom operation.
+#define LE1_MACRO_PREFIX "cl_le1_"
 
 enum {
     LE1_MAX_SOURCE_BYTES = 16 << 20,     // of one source or header
@@ -54,6 +57,7 @@ typedef struct {
     const char *options; // clBuildProgram's; NULL for none
     const Le1Header *headers;
     uint32_t header_count;
+    const Le1Machine *macros_of; // whose custom operations' macros are defined; may be NULL
 } Le1SourceCode;
 
 // These append diagnostics to `log`. Bad options are LE1_ERROR_INPUT, bad code LE1_ERROR_BUILD.
@@ -74,6 +78,9 @@ const Le1KernelInfo *le1_program_kernels(const Le1Program *program, uint32_t *co
 
 // The text of a source or header that a Le1Place names, as it was compiled, or NULL.
 const char *le1_program_file(const Le1Program *program, const char *name);
+
+// Whether a source, header or option of it names the macro of this function.
+bool le1_program_names_macro(const Le1Program *program, const char *function);
 
 // A program binary stands alone: it holds the sources and headers too. The same sources and
 // options give the same bytes, from any folder.

@@ -7,7 +7,10 @@ set(silicon_files ${tool_files})
 list(FILTER silicon_files INCLUDE REGEX "/machine/silicon/[^/]*$")
 list(FILTER tool_files EXCLUDE REGEX
      "/machine/(silicon/.*|(error|ini|model|space|tablegen|text|xml)[^/]*)$")
-list(APPEND tool_files ${LE1_LIBCLC})
+# The primitives' delays decide the latencies of custom operations.
+set(latency_files ${silicon_files})
+list(FILTER latency_files INCLUDE REGEX "/(custom\\.c|coefficients\\.h|synthesised\\.h)$")
+list(APPEND tool_files ${latency_files} ${LE1_LIBCLC})
 execute_process(COMMAND ${LE1_LLVM_CONFIG} --version OUTPUT_VARIABLE llvm_version
                 OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 set(digests ${CMAKE_CURRENT_BINARY_DIR}/digests.c)

@@ -1,5 +1,6 @@
 #include "machine/axes.h"
 
+#include "machine/custom.h"
 #include "machine/text.h"
 
 #include <stdlib.h>
@@ -11,8 +12,6 @@ const Le1AxisInfo le1_axes[LE1_AXIS_COUNT] = {
     LE1_AXES(X)
 #undef X
 };
-
-#define CUSTOM_PREFIX "op:"
 
 static const char *const extension_names[] = {
 #define X(name, text) text,
@@ -60,14 +59,44 @@ static int compare_extensions(const void *left, const void *right) {
     return by_rank ? by_rank : strcmp(a, b);
 }
 
+// Up to any "@".
 static bool is_identifier(const char *text) {
-    return *text && !g_ascii_isdigit(*text) &&
-           !text[strspn(text, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_")];
+    size_t length = strspn(text, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_");
+    return length && !g_ascii_isdigit(*text) && length == strcspn(text, "@");
+}
+
+// Respells the "@CYCLES" that may end a custom operation's name.
+static bool respell_latency(char *name, GError **error) {
+    char *at = strchr(name, '@');
+    if (!at)
+        return true;
+    guint64 latency;
+    if (!g_ascii_string_to_unsigned(g_strchug(at + 1), 10, LE1_LATENCY, LE1_MAX_CUSTOM_LATENCY,
+                                    &latency, NULL))
+        return le1_fail(error, LE1_ERROR_INPUT, "the latency of \"%s\" must be from %d to %d", name,
+                        LE1_LATENCY, LE1_MAX_CUSTOM_LATENCY);
+    size_t room = strlen(name) + 1;
+    *at = '\0';
+    size_t length = strlen(g_strchomp(name));
+    g_snprintf(name + length, room - length, "@%u", (unsigned)latency);
+    return true;
+}
+
+static bool check_customs(const char *extensions, GError **error) {
+    g_auto(GStrv) names = g_strsplit(extensions, "+", -1);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (char **name = names; *name; name++)
+        if (g_str_has_prefix(*name, LE1_CUSTOM_PREFIX) &&
+            !g_hash_table_add(seen, g_strdelimit(*name, "@", '\0')))
+            return le1_fail(error, LE1_ERROR_INPUT, "%s is given with two latencies", *name);
+    return g_hash_table_size(seen) <= LE1_CUSTOM_UNITS ||
+           le1_fail(error, LE1_ERROR_LIMIT, "a machine has at most %d custom operations",
+                    LE1_CUSTOM_UNITS);
 }
 
 // Respells one extension in place. A function's name keeps its case, as in OpenCL C.
 static bool respell_extension(char *name, GError **error) {
-    const size_t prefix = strlen(CUSTOM_PREFIX);
+    const size_t prefix = strlen(LE1_CUSTOM_PREFIX);
     g_strstrip(name);
     unsigned rank = extension_rank(name);
     if (rank < FIXED_EXTENSION_COUNT) {
@@ -76,10 +105,12 @@ static bool respell_extension(char *name, GError **error) {
     }
     if (g_ascii_strcasecmp(name, "none") == 0)
         return le1_fail(error, LE1_ERROR_INPUT, "\"none\" cannot be joined to an extension");
-    if (g_ascii_strncasecmp(name, CUSTOM_PREFIX, prefix) != 0)
+    if (g_ascii_strncasecmp(name, LE1_CUSTOM_PREFIX, prefix) != 0)
         return le1_fail_unknown(error, "extension", name, extension_names);
     for (size_t i = 0; i < prefix; i++)
         name[i] = g_ascii_tolower(name[i]);
+    if (!respell_latency(name, error))
+        return false;
     if (!is_identifier(g_strchug(name + prefix)))
         return le1_fail(error, LE1_ERROR_INPUT,
                         "extension \"%s\" must name one of the kernel's functions, as in op:gmul",
@@ -98,6 +129,8 @@ static bool parse_extensions(Le1Machine *machine, const char *text, GError **err
     for (unsigned i = 0; i < count; i++)
         if (i == 0 || strcmp(names[i], names[i - 1]) != 0)
             g_string_append_printf(joined, "%s%s", i ? "+" : "", names[i]);
+    if (!check_customs(joined->str, error))
+        return false;
     if (joined->len >= sizeof machine->ext)
         return le1_fail(error, LE1_ERROR_LIMIT,
                         "a machine's extensions take at most %zu characters, and these take %zu",

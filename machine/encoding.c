@@ -80,6 +80,8 @@ const Le1Encoding le1_encodings[] = {
     ROW(LOOP, SHORT, "", "$a, $i", SUB_MASK, SUB(7), {23, 3}, {A, I(9, 14)}),
     ROW(SHORT_LOOP, SHORT, "", "$n, $i", SUB_MASK, SUB(7), {23, 3},
         {[LE1_OPERAND_N] = {0, 6}, I(9, 14)}),
+    // The short loads' formats have room where bit 25 is set.
+    ROW(CUSTOM, REGISTER, "", "$d = $a, $b, $c", 3 << 24, 2 << 24, {26, 4}, {D(18), A, B(6), C}),
 
     // Format 15 does nothing that the wider offsets above cannot, so it is only ever decoded.
     ROW(LOAD, SHORT, "_n", "$d = $i[$a]", FORMAT_MASK | BIT(25), FORMAT(15), {20, 5},

@@ -11,6 +11,7 @@ void le1_image_free(Le1Image *image) {
     g_free(image->place_of_word);
     g_free(image->places);
     g_clear_pointer(&image->strings, g_string_chunk_free);
+    le1_customs_unref(image->customs);
     g_free(image);
 }
 
@@ -34,6 +35,12 @@ char *le1_image_listing(const Le1Image *image) {
     g_string_append_printf(text, "# %s: %u bytes of code, %u of spills, %u of objects\n\n",
                            image->kernel, image->word_count * 4, image->frame_bytes,
                            image->object_bytes);
+    for (Le1Op op = LE1_CUSTOM0; le1_is_custom(op); op++) {
+        const Le1Custom *custom = le1_customs_find(image->customs, op);
+        if (custom)
+            g_string_append_printf(text, "# %s is %s, with a latency of %u\n\n",
+                                   le1_operations[op].mnemonic, custom->function, custom->latency);
+    }
     for (uint32_t word = 0; word < image->word_count;) {
         if (word * 4 == image->group_entry)
             g_string_append(text, "group:\n");

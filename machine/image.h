@@ -11,7 +11,7 @@
 // then the launch's local arguments.
 #pragma once
 
-#include "machine/machine.h"
+#include "machine/custom.h"
 
 enum { LE1_GROUP_REGISTER = 2 };
 
@@ -34,6 +34,7 @@ typedef struct {
     Le1Place *places;
     uint32_t place_count;
     GStringChunk *strings; // owns the places' text
+    Le1Customs *customs;   // or NULL
 } Le1Image;
 
 void le1_image_free(Le1Image *image);
@@ -45,3 +46,8 @@ char *le1_image_listing(const Le1Image *image);
 // Proves that code keeps the schedule rules on `machine`, or names the address and the rule.
 bool le1_check_schedule(const uint32_t *words, uint32_t word_count, const Le1Machine *machine,
                         GError **error);
+
+// The same for code with custom operations, whose latencies are in `customs`.
+bool le1_check_custom_schedule(const uint32_t *words, uint32_t word_count,
+                               const Le1Machine *machine, const Le1Customs *customs,
+                               GError **error);

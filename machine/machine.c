@@ -1,6 +1,7 @@
 #include "machine/machine.h"
 
 #include "machine/axes.h"
+#include "machine/custom.h"
 
 #include <string.h>
 
@@ -42,6 +43,9 @@ uint32_t le1_cluster_units(const Le1Machine *machine, Le1Unit unit) {
 }
 
 bool le1_machine_runs(const Le1Machine *machine, Le1Op op) {
+    Le1CustomName names[LE1_CUSTOM_UNITS];
+    if (le1_is_custom(op))
+        return op - LE1_CUSTOM0 < le1_machine_customs(machine, names);
     const char *extension = le1_operations[op].extension;
     if (op == LE1_COPY)
         return machine->clusters > 1;

@@ -13,7 +13,7 @@
 // clang-format off
 #define LE1_OPERATIONS(X)                                                                         \
     LE1_BASE_OPERATIONS(X) LE1_FPU_OPERATIONS(X) LE1_MAC_OPERATIONS(X) LE1_LOOP_OPERATIONS(X) \
-    LE1_CLUSTER_OPERATIONS(X)
+    LE1_CLUSTER_OPERATIONS(X) LE1_CUSTOM_OPERATIONS(X)
 
 #define LE1_BASE_OPERATIONS(X)                                                                    \
     X(NOP,      "nop",    NOP,      0, NONE,    K(0))                                             \
@@ -135,6 +135,13 @@
     X(LOOPI2,   "loopi2", SHORT_LOOP, 6, ALU,   B)                                                \
     X(LOOPI3,   "loopi3", SHORT_LOOP, 7, ALU,   B)
 
+// One for each of a machine's custom units. Their semantics are the image's: see machine/custom.h.
+#define LE1_CUSTOM_OPERATIONS(X)                                                                  \
+    X(CUSTOM0,  "custom0", CUSTOM, 10, ALU,     K(0))                                             \
+    X(CUSTOM1,  "custom1", CUSTOM, 11, ALU,     K(0))                                             \
+    X(CUSTOM2,  "custom2", CUSTOM, 12, ALU,     K(0))                                             \
+    X(CUSTOM3,  "custom3", CUSTOM, 13, ALU,     K(0))
+
 // The second result of the CARRY form.
 #define LE1_CARRIES(X)                                                                            \
     X(ADDCG, BIT_OR(BELOW(PLUS(A, B), A), BELOW(PLUS(PLUS(A, B), P), P)))                         \
@@ -198,6 +205,7 @@ typedef enum {
     // The bundles from the next one to that `immediate` words on run a times, or n times.
     LE1_FORM_LOOP,
     LE1_FORM_SHORT_LOOP,
+    LE1_FORM_CUSTOM, // d = f(a, b, c), on a unit that starts one operation a bundle
 } Le1Form;
 
 typedef struct {
@@ -212,6 +220,13 @@ extern const Le1Operation le1_operations[LE1_OP_COUNT];
 
 // Bundles from the one that makes a result to the first that may read it.
 enum { LE1_LATENCY = 2, LE1_FLOAT_LATENCY = 4, LE1_DIVIDE_LATENCY = 14 };
+
+#define LE1_CUSTOM_PREFIX "op:"
+enum { LE1_CUSTOM_UNITS = LE1_CUSTOM3 - LE1_CUSTOM0 + 1 };
+
+static inline bool le1_is_custom(Le1Op op) {
+    return op >= LE1_CUSTOM0 && op <= LE1_CUSTOM3;
+}
 
 enum { LE1_LOOP_COUNTERS = 4 };
 
@@ -230,6 +245,7 @@ static inline bool le1_divides(Le1Op op) {
     return op == LE1_FDIV || op == LE1_FSQRT;
 }
 
+// A custom operation has its own, in its definition.
 static inline uint32_t le1_latency(Le1Op op) {
     if (op < LE1_FADD || op > LE1_FTOU || le1_operations[op].unit == LE1_UNIT_ALU)
         return LE1_LATENCY;

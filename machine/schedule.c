@@ -20,6 +20,8 @@ typedef struct {
 typedef struct {
     uint32_t now;
     uint32_t use[LE1_REGISTERS], transfer, divide;
+    uint32_t custom[LE1_CUSTOM_UNITS];
+    const Le1Customs *customs;
 } Waits;
 
 typedef struct {
@@ -115,6 +117,15 @@ static bool check_waits(const Le1Syllable *syllable, Waits *waits, GError **erro
         waits->divide = waits->now + LE1_DIVIDE_INTERVAL;
     }
     uint32_t latency = le1_latency(syllable->op);
+    if (le1_is_custom(syllable->op)) {
+        const Le1Custom *custom = le1_customs_find(waits->customs, syllable->op);
+        uint32_t *start = &waits->custom[syllable->op - LE1_CUSTOM0];
+        if (!custom || waits->now < *start)
+            return le1_fail(error, LE1_ERROR_FAILED, "its unit is %s",
+                            custom ? "busy" : "undefined");
+        *start = waits->now + 1;
+        latency = custom->latency;
+    }
     if (latency > LE1_LATENCY) {
         waits->use[syllable->d] = waits->now + latency;
         waits->transfer = MAX(waits->transfer, waits->now + latency - LE1_LATENCY);
@@ -163,12 +174,18 @@ static bool check_jumps(const GArray *jumps, const bool *starts_bundle, uint32_t
 
 bool le1_check_schedule(const uint32_t *words, uint32_t word_count, const Le1Machine *machine,
                         GError **error) {
+    return le1_check_custom_schedule(words, word_count, machine, NULL, error);
+}
+
+bool le1_check_custom_schedule(const uint32_t *words, uint32_t word_count,
+                               const Le1Machine *machine, const Le1Customs *customs,
+                               GError **error) {
     G_STATIC_ASSERT(LE1_LATENCY == 2);
     g_autofree bool *starts_bundle = g_new0(bool, word_count);
     g_autoptr(GArray) jumps = g_array_new(false, false, sizeof(Jump));
     Le1RegisterSet pending = {0};
     Bundle bundle = {0};
-    Waits waits = {0};
+    Waits waits = {.customs = customs};
     g_autoptr(GArray) loops = g_array_new(false, false, sizeof(Loop));
     uint32_t first_word = 0;
     bool falls_through = true;

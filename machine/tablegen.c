@@ -1,5 +1,6 @@
 // A core in TableGen, from the tables of operations and encodings. Each encoding of an operation
 // is one instruction. Bit 31, which ends a bundle, is left for the bundler to set.
+#include "machine/custom.h"
 #include "machine/encoding.h"
 #include "machine/model.h"
 
@@ -58,6 +59,24 @@ static void write_schedule(GString *text, const Le1Machine *machine) {
             "  def UsesDivide : WriteRes<WriteDivide, [Slot, Multiplier, Divider]> {\n"
             "    let Latency = %d;\n    let ReleaseAtCycles = [1, 1, %d];\n  }\n}\n\n",
             LE1_FLOAT_LATENCY, LE1_DIVIDE_LATENCY, LE1_DIVIDE_INTERVAL);
+}
+
+// An estimated latency follows from a program, which a model lacks, so only a named one is exact.
+static void write_custom_units(GString *text, const Le1Machine *machine) {
+    Le1CustomName names[LE1_CUSTOM_UNITS];
+    for (uint32_t i = 0, count = le1_machine_customs(machine, names); i < count; i++) {
+        const char *unit = le1_operations[LE1_CUSTOM0 + i].mnemonic;
+        g_string_append_printf(
+            text,
+            "// %s%s\n"
+            "def Write%s : SchedWrite;\n"
+            "let SchedModel = LE1Model in {\n"
+            "  def Unit%s : ProcResource<1> { let BufferSize = 0; }\n"
+            "  def Uses%s : WriteRes<Write%s, [Slot, ALU, Unit%s]> { let Latency = %u; }\n}\n\n",
+            names[i].function,
+            names[i].latency ? "" : ", at the least latency; `le1-dse profile` gives its estimate",
+            unit, unit, unit, unit, unit, MAX(names[i].latency, LE1_LATENCY));
+    }
 }
 
 static unsigned operand_bits(const Le1Encoding *encoding, Le1Operand operand) {
@@ -135,7 +154,8 @@ static void write_instruction(GString *text, const Le1Encoding *encoding, Le1Op 
     g_autofree char *name = g_ascii_strup(operation->mnemonic, -1);
     g_string_append_printf(text, "def %s%s : Syllable<%d, Write%s, ", name, encoding->suffix,
                            encoding->source == LE1_SOURCE_LONG ? 8 : 4,
-                           le1_divides(op)                 ? "Divide"
+                           le1_is_custom(op)               ? operation->mnemonic
+                           : le1_divides(op)               ? "Divide"
                            : le1_latency(op) > LE1_LATENCY ? "Float"
                                                            : unit_names[operation->unit]);
     write_operands(text, "outs", encoding, LE1_OPERAND_D, LE1_OPERAND_Q);
@@ -179,6 +199,7 @@ char *le1_model_tablegen(const Le1Machine *machine) {
                            core);
     write_registers(text, machine);
     write_schedule(text, machine);
+    write_custom_units(text, machine);
     write_instructions(text, machine);
     g_string_append_printf(text,
                            "\ndef : ProcessorModel<\"%s\", LE1Model, []>;\n"

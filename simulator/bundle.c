@@ -26,6 +26,7 @@ static Le1Action wire(const Le1Syllable *syllable, uint32_t pc) {
         action.immediate = syllable->n;
         break;
     case LE1_FORM_TERNARY:
+    case LE1_FORM_CUSTOM:
         action.p = syllable->c;
         break;
     case LE1_FORM_SELECT:
@@ -100,8 +101,10 @@ bool le1_bundle_read(const Le1Text *text, uint32_t pc, Le1Bundle *bundle, Le1Fau
             return false;
         }
         unsigned length = le1_decode(&words[pc / 4], word_count - pc / 4, &syllable);
-        bool legal = length > 0 && text->runs[syllable.op] && syllable.cluster < text->clusters &&
-                     bundle->nops + bundle->action_count < LE1_MAX_SYLLABLES;
+        bool legal =
+            length > 0 && text->runs[syllable.op] && syllable.cluster < text->clusters &&
+            (!le1_is_custom(syllable.op) || le1_customs_find(text->customs, syllable.op)) &&
+            bundle->nops + bundle->action_count < LE1_MAX_SYLLABLES;
         if (legal && syllable.op == LE1_NOP) {
             bundle->nops++;
         } else if (legal) {
@@ -155,6 +158,7 @@ void le1_text_init(Le1Text *text, const uint32_t *words, uint32_t word_count,
 }
 
 void le1_text_clear(Le1Text *text) {
+    le1_customs_unref(text->customs);
     g_free(text->words);
     g_free(text->loop_ends);
 }

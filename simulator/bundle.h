@@ -51,6 +51,7 @@ typedef struct {
     uint32_t word_count, width, clusters;
     bool runs[LE1_OP_COUNT];
     Le1LoopEnd *loop_ends; // for each word, the loop whose last bundle starts there
+    Le1Customs *customs;   // its own reference, or NULL
 } Le1Text;
 
 // Copies the words.

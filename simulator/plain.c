@@ -139,7 +139,9 @@ static bool issue(Engine *engine, Context *context) {
             COUNT_AT(engine, context, action->pc, alu_ops, unit == LE1_UNIT_ALU);
             COUNT_AT(engine, context, action->pc, mul_ops, unit == LE1_UNIT_MUL);
             uint32_t b = action->b_is_immediate ? action->immediate : slots[action->b];
-            results[i] = le1_evaluate(action->op, slots[action->a], b, slots[action->p]);
+            const Le1Custom *custom = le1_customs_find(engine->run->customs, action->op);
+            results[i] = custom ? le1_custom_evaluate(custom, slots[action->a], b, slots[action->p])
+                                : le1_evaluate(action->op, slots[action->a], b, slots[action->p]);
             carries[i] = le1_evaluate_carry(action->op, slots[action->a], b, slots[action->p]);
         }
     }
@@ -267,6 +269,7 @@ bool le1_run_plain(const uint32_t *words, uint32_t word_count, const Le1Run *run
                      .queue = g_new(Request, count * LE1_MAX_SYLLABLES),
                      .error = error};
     le1_text_init(&engine.text, words, word_count, &run->machine);
+    engine.text.customs = le1_customs_ref(run->customs);
     le1_guard_init(&engine.guard, run->dram_bytes, run->stack_bytes, run->layout);
     for (uint32_t i = 0; i < count; i++) {
         contexts[i] = (Le1Counters){0};

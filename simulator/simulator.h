@@ -55,6 +55,7 @@ typedef struct {
     const Le1Layout *layout;
     uint32_t group_entry;
     bool communicates; // only a hint: contexts are known to share data, so do not try them apart
+    const Le1Customs *customs; // or NULL; the fast engine takes them from its code
 } Le1Run;
 
 // Where the cycles of runs went. Runs add to it; the caller provides zeroed arrays.
@@ -80,6 +81,8 @@ typedef enum { LE1_TRANSLATE_HOT, LE1_TRANSLATE_NEVER, LE1_TRANSLATE_ALWAYS } Le
 
 Le1Code *le1_code_new(const uint32_t *words, uint32_t word_count, const Le1Machine *machine,
                       Le1Translation translation);
+// Defines the custom operations, before any run. `customs` may be NULL.
+void le1_code_define(Le1Code *code, const Le1Customs *customs);
 void le1_code_free(Le1Code *code);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Le1Code, le1_code_free)
 

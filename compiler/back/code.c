@@ -168,8 +168,10 @@ static bool take_different_banks(const Instruction *a, const Instruction *b, uin
 bool slots_admit(const Slots *slots, const Instruction *instruction, const BackOptions *options) {
     Le1Unit unit = le1_operations[instruction->op].unit;
     if ((unit == LE1_UNIT_CONTROL && slots->bundle < slots->first_transfer) ||
+        (le1_is_custom(instruction->op) &&
+         slots->bundle < slots->first_custom[instruction->op - LE1_CUSTOM0]) ||
         (le1_divides(instruction->op) && slots->bundle < slots->first_divide) ||
-        (le1_latency(instruction->op) > LE1_LATENCY && slots->used[LE1_UNIT_CONTROL]))
+        (code_latency(instruction) > LE1_LATENCY && slots->used[LE1_UNIT_CONTROL]))
         return false;
     if (unit == LE1_UNIT_NONE || !slots->words)
         return true;
@@ -199,9 +201,11 @@ void slots_take(Slots *slots, const Instruction *instruction) {
         slots->cluster_used[instruction->cluster][LE1_UNIT_NONE]++;
     }
     slots->words += code_words(instruction);
-    if (le1_latency(instruction->op) > LE1_LATENCY)
+    if (code_latency(instruction) > LE1_LATENCY)
         slots->first_transfer =
-            MAX(slots->first_transfer, slots->bundle + le1_latency(instruction->op) - LE1_LATENCY);
+            MAX(slots->first_transfer, slots->bundle + code_latency(instruction) - LE1_LATENCY);
+    if (le1_is_custom(instruction->op))
+        slots->first_custom[instruction->op - LE1_CUSTOM0] = slots->bundle + 1;
     if (le1_divides(instruction->op))
         slots->first_divide = slots->bundle + LE1_DIVIDE_INTERVAL;
 }

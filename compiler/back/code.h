@@ -45,6 +45,7 @@ typedef struct {
     // Accesses with the same bank root lie `bank_offset` bytes apart, as far as banks can tell.
     uint32_t bank_root;
     int32_t bank_offset;
+    uint32_t latency; // of a custom operation
 } Instruction;
 typedef LIST(Instruction *) Instructions;
 typedef LIST(Block *) Blocks;
@@ -125,6 +126,10 @@ static inline bool is_control(const Instruction *instruction) {
     return le1_operations[instruction->op].unit == LE1_UNIT_CONTROL;
 }
 
+static inline uint32_t code_latency(const Instruction *instruction) {
+    return le1_is_custom(instruction->op) ? instruction->latency : le1_latency(instruction->op);
+}
+
 static inline bool is_move(const Instruction *instruction) {
     return instruction->op == LE1_ADD && !instruction->has_immediate &&
            !instruction->sources[SOURCE_B];
@@ -157,6 +162,7 @@ typedef struct {
     uint32_t cluster_used[2][LE1_UNIT_COUNT]; // LE1_UNIT_NONE counts them all
     const Instruction *accesses[MAX_WIDTH];
     uint32_t bundle, first_transfer, first_divide;
+    uint32_t first_custom[LE1_CUSTOM_UNITS];
 } Slots;
 bool slots_admit(const Slots *slots, const Instruction *instruction, const BackOptions *options);
 void slots_take(Slots *slots, const Instruction *instruction);

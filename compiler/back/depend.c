@@ -28,7 +28,7 @@ static void add_edge(Region *region, uint32_t from, uint32_t to, uint32_t latenc
 static void follow_writer(Region *region, const Usage *usage, uint32_t index, uint32_t latency) {
     if (!usage->writer)
         return;
-    uint32_t own = le1_latency(region->nodes.items[usage->writer - 1].instruction->op);
+    uint32_t own = code_latency(region->nodes.items[usage->writer - 1].instruction);
     add_edge(region, usage->writer - 1, index, own > LE1_LATENCY ? own : latency);
 }
 

@@ -44,7 +44,7 @@ static void pack(Packer *packer, const Instruction *instruction, Block *target) 
            !slots_admit(slots, instruction, packer->options))
         close_bundle(packer);
     slots_take(slots, instruction);
-    uint32_t latency = le1_latency(instruction->op);
+    uint32_t latency = code_latency(instruction);
     if (instruction->result) {
         packer->readable[instruction->result] = slots->bundle + latency;
         packer->writable[instruction->result] =

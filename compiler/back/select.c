@@ -51,7 +51,7 @@ static void move(Selector *selector, Reg to, const IrValue *value) {
 }
 
 static void compute(Selector *selector, Reg result, const IrValue *value) {
-    Instruction instruction = {value->op, result};
+    Instruction instruction = {value->op, result, .latency = value->number};
     const IrValue *a = value->args[0], *b = value->count > 1 ? value->args[1] : NULL;
     if (value->op == LE1_SUB && ir_is_constant(a)) {
         instruction.op = LE1_RSUB;

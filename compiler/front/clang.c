@@ -2,7 +2,9 @@
 // Clang sees the sources in a folder that exists only in its own view of the file system.
 #include "compiler/front/clang.h"
 
+#include "compiler/front/macros.h"
 #include "compiler/front/options.h"
+#include "machine/custom.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -35,6 +37,7 @@ typedef struct {
     GPtrArray *arguments;
     GArray *files; // the descriptors that the child inherits, from FIRST_FILE up
     int output, messages;
+    int included; // one of `files`
 } Run;
 
 enum { FIRST_FILE = 3 };
@@ -72,6 +75,22 @@ static bool add_file(Run *run, const char *name, const char *text, GError **erro
     return write(file, clean, length) == length || fail_by_errno(error);
 }
 
+// Defines the machine's macros, and has Clang list the headers that might test them.
+static bool add_macros(Run *run, const Le1Machine *machine, GError **error) {
+    Le1CustomName names[LE1_CUSTOM_UNITS];
+    for (uint32_t i = 0, count = machine ? le1_machine_customs(machine, names) : 0; i < count; i++)
+        g_ptr_array_add(run->arguments,
+                        g_strconcat("-D" LE1_MACRO_PREFIX, names[i].function, NULL));
+    run->included = memfd_create("included", MFD_CLOEXEC);
+    if (run->included < 0)
+        return fail_by_errno(error);
+    g_ptr_array_add(run->arguments, g_strdup("-header-include-file"));
+    g_ptr_array_add(run->arguments,
+                    g_strdup_printf("/proc/self/fd/%u", FIRST_FILE + run->files->len));
+    g_array_append_val(run->files, run->included);
+    return true;
+}
+
 static bool add_arguments(Run *run, const Le1SourceCode *source, GError **error) {
     for (size_t i = 0; i < G_N_ELEMENTS(fixed_arguments); i++)
         g_ptr_array_add(run->arguments, g_strdup(fixed_arguments[i]));
@@ -79,7 +98,8 @@ static bool add_arguments(Run *run, const Le1SourceCode *source, GError **error)
         g_string_new("-cl-ext=-all " LE1_LANGUAGE_EXTENSIONS " __opencl_c_fp64 __opencl_c_int64");
     g_string_replace(extensions, " ", ",+", 0);
     g_ptr_array_add(run->arguments, g_strdup(extensions->str));
-    if (!options_for_compiling("-I" FOLDER, run->arguments, error) ||
+    if (!add_macros(run, source->macros_of, error) ||
+        !options_for_compiling("-I" FOLDER, run->arguments, error) ||
         !options_for_compiling(source->options, run->arguments, error) ||
         !options_for_compiling("-I.", run->arguments, error))
         return false;
@@ -165,7 +185,8 @@ GBytes *clang_compile(const Le1SourceCode *source, GString *log, GError **error)
     if (!add_arguments(&run, source, error) || !run_clang(&run, &status, error))
         return NULL;
     g_autoptr(GBytes) printed = contents(run.messages, error);
-    g_autoptr(GBytes) bitcode = printed ? contents(run.output, error) : NULL;
+    g_autoptr(GBytes) included = printed ? contents(run.included, error) : NULL;
+    g_autoptr(GBytes) bitcode = included ? contents(run.output, error) : NULL;
     if (!bitcode)
         return NULL;
     if (WIFSIGNALED(status)) {
@@ -177,7 +198,7 @@ GBytes *clang_compile(const Le1SourceCode *source, GString *log, GError **error)
     g_autoptr(GString) messages = readable_messages(printed);
     g_string_append(log, messages->str);
     if (status == 0 && g_bytes_get_size(bitcode))
-        return g_steal_pointer(&bitcode);
+        return macros_keep_texts(g_steal_pointer(&bitcode), source, included);
     g_autofree char *cause = first_error(messages->str);
     le1_fail(error, LE1_ERROR_BUILD, "%s", cause);
     return NULL;

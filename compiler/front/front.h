@@ -18,3 +18,6 @@ IrUnit *front_translate(const Le1Program *program, const char *kernel, const Le1
 
 // The program with its built-ins linked. The program keeps it.
 GBytes *front_linked_bitcode(const Le1Program *program, GError **error);
+
+// A program like `model`, but whose kernels are compiled from `linked`, which it takes.
+Le1Program *front_program_with_code(const Le1Program *model, GBytes *linked);

@@ -3,6 +3,7 @@
 #include "compiler/front/clang.h"
 #include "compiler/front/describe.h"
 #include "compiler/front/front.h"
+#include "compiler/front/macros.h"
 #include "compiler/front/options.h"
 #include "compiler/front/steps.h"
 
@@ -15,6 +16,7 @@ struct Le1Program {
     GHashTable *files;
     GMutex lock;    // guards `linked`
     GBytes *linked; // NULL until it is needed
+    char *macro_texts;
 };
 
 static void program_clear(void *data) {
@@ -24,6 +26,7 @@ static void program_clear(void *data) {
     g_hash_table_unref(program->files);
     g_mutex_clear(&program->lock);
     g_bytes_unref(program->linked);
+    g_free(program->macro_texts);
 }
 
 Le1Program *le1_program_ref(Le1Program *program) {
@@ -46,6 +49,7 @@ static Le1Program *program_new(GBytes *bitcode, Le1ProgramKind kind, GError **er
     if (!module || !describe_kernels(llvm, module, program->kernels, error))
         return NULL;
     describe_files(module, program->files);
+    program->macro_texts = macros_texts(module);
     return g_steal_pointer(&program);
 }
 
@@ -59,6 +63,18 @@ GBytes *front_linked_bitcode(const Le1Program *program, GError **error) {
             cache->linked = llvm_write(module);
     }
     return program->linked;
+}
+
+Le1Program *front_program_with_code(const Le1Program *model, GBytes *linked) {
+    Le1Program *program = g_atomic_rc_box_new(Le1Program);
+    *program = (Le1Program){model->kind,
+                            g_bytes_ref(model->bitcode),
+                            g_array_ref(model->kernels),
+                            g_hash_table_ref(model->files),
+                            .linked = linked,
+                            .macro_texts = g_strdup(model->macro_texts)};
+    g_mutex_init(&program->lock);
+    return program;
 }
 
 // Makes sure that an executable lacks no function. A failure goes to the log too, unless Clang has
@@ -125,6 +141,11 @@ const Le1KernelInfo *le1_program_kernels(const Le1Program *program, uint32_t *co
 
 const char *le1_program_file(const Le1Program *program, const char *name) {
     return g_hash_table_lookup(program->files, name);
+}
+
+bool le1_program_names_macro(const Le1Program *program, const char *function) {
+    g_autofree char *macro = g_strconcat(LE1_MACRO_PREFIX, function, NULL);
+    return strstr(program->macro_texts, macro) != NULL;
 }
 
 // A binary is this header and the bitcode. LLVM does not survive damaged bitcode, hence the digest.

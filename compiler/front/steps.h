@@ -9,6 +9,8 @@
 #define PRINTF_FUNCTION "__le1_printf"
 #define GROUP_PRIMITIVE "__le1_group"
 #define LOCAL_ID_PRIMITIVE "__le1_local_id"
+// Followed by "UNIT.LATENCY".
+#define CUSTOM_PRIMITIVE "__le1_custom."
 // Does nothing, but keeps LLVM from running the block that calls it ahead of its condition.
 #define COSTLY_MARK "__le1_costly"
 // A constant array that stands for the launch's arguments.

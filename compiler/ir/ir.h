@@ -11,6 +11,7 @@
 
 // An IrOp is a Le1Op of the forms ARITH, UNARY, COMPARE, SINGLE, BINARY, TERNARY, LOAD (address) or
 // STORE (address, data), or LE1_SLCT (if true, if false, condition), or one of these.
+// It may also be a custom operation (three inputs), whose `number` is its latency.
 #define IR_OPERATIONS(X)                                                                           \
     X(CONSTANT, "constant")   /* number; lies in no block */                                       \
     X(PARAMETER, "parameter") /* word `number` of the arguments; first in the entry block */       \

@@ -224,6 +224,17 @@ static Le1Op arithmetic_named(const char *mnemonic) {
     return LE1_NOP;
 }
 
+static IrValue *lower_custom(Lowering *lowering, LLVMValueRef call, const char *suffix) {
+    IrValue *args[LE1_CUSTOM_INPUTS];
+    for (unsigned i = 0; i < LE1_CUSTOM_INPUTS; i++)
+        args[i] = lower_operand(lowering, call, i)[0];
+    char *dot;
+    uint32_t unit = g_ascii_strtoull(suffix, &dot, 10);
+    IrValue *result = ir_add(&lowering->at, LE1_CUSTOM0 + unit, LE1_CUSTOM_INPUTS, args);
+    result->number = g_ascii_strtoull(dot + 1, NULL, 10);
+    return result;
+}
+
 // The primitives of compiler/runtime/device.h. Returns NULL for any other function.
 static IrValue *lower_primitive(Lowering *lowering, LLVMValueRef call, const char *name) {
     if (g_str_equal(name, LOCAL_ID_PRIMITIVE)) {
@@ -240,6 +251,8 @@ static IrValue *lower_primitive(Lowering *lowering, LLVMValueRef call, const cha
         return ir_add(&lowering->at, IR_BARRIER, 0, NULL);
     if (g_str_equal(name, FENCE_PRIMITIVE))
         return ir_add(&lowering->at, IR_FENCE, 0, NULL);
+    if (g_str_has_prefix(name, CUSTOM_PRIMITIVE))
+        return lower_custom(lowering, call, name + strlen(CUSTOM_PRIMITIVE));
     if (g_str_equal(name, COSTLY_MARK))
         return number(lowering, 0);
     Le1Op op = g_str_has_prefix(name, "__le1_op_") ? arithmetic_named(name + strlen("__le1_op_"))

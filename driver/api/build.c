@@ -59,21 +59,30 @@ static GPtrArray *inputs_for(const Job *job, cl_device_id device) {
     return inputs;
 }
 
-// Runs the job once for each run of devices with the same inputs. Devices that lack any are
-// skipped.
+// Custom operations come last among a machine's extensions.
+static bool have_same_macros(const Le1Machine *a, const Le1Machine *b) {
+    return g_strcmp0(strstr(a->ext, LE1_CUSTOM_PREFIX), strstr(b->ext, LE1_CUSTOM_PREFIX)) == 0;
+}
+
+// Runs the job once for each run of devices with the same inputs and macros. Devices that lack any
+// input are skipped.
 static cl_int run_on_devices(const Job *job, cl_program program, Devices devices) {
     cl_int status = CL_SUCCESS;
     g_autoptr(Build) build = NULL;
     g_autoptr(GPtrArray) built_from = NULL;
+    Job own = *job;
     for (cl_uint i = 0; i < devices.count; i++) {
         g_autoptr(GPtrArray) inputs = inputs_for(job, devices.each[i]);
         if (inputs->len < job->input_count)
             continue;
-        if (!build || (inputs->len && memcmp(inputs->pdata, built_from->pdata,
-                                             inputs->len * sizeof(void *)) != 0)) {
+        const Le1Machine *machine = &devices.each[i]->machine;
+        if (!build || (job->source.text && !have_same_macros(own.source.macros_of, machine)) ||
+            (inputs->len &&
+             memcmp(inputs->pdata, built_from->pdata, inputs->len * sizeof(void *)) != 0)) {
             g_clear_pointer(&build, build_unref);
             g_clear_pointer(&built_from, g_ptr_array_unref);
-            build = run_job(job, (Le1Program *const *)inputs->pdata, &status);
+            own.source.macros_of = machine;
+            build = run_job(&own, (Le1Program *const *)inputs->pdata, &status);
             built_from = g_steal_pointer(&inputs);
         }
         program_set_build(program, devices.each[i], build);

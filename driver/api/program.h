@@ -1,5 +1,5 @@
-// A program has one build for each of its devices. Code at this stage knows no machine, so the
-// devices that one call builds for share the result.
+// A program has one build for each of its devices. Code at this stage knows only a machine's
+// macros, so the devices that one call builds for mostly share the result.
 #pragma once
 
 #include "driver/api/context.h"

@@ -59,6 +59,7 @@ Le1Run le1_job_run(const Le1Job *job, const Le1Machine *machine, uint32_t *dram)
         .limits = {job->max_cycles, job->cancellable},
         .layout = job->layout,
         .group_entry = job->compiled->image->group_entry,
+        .customs = job->compiled->image->customs,
     };
 }
 
@@ -97,6 +98,7 @@ static Le1Code *code_for(Le1Executor *executor, const Le1Compiled *compiled) {
         g_hash_table_remove_all(executor->codes);
     code = le1_code_new(compiled->image->words, compiled->image->word_count, &compiled->core,
                         LE1_TRANSLATE_HOT);
+    le1_code_define(code, compiled->image->customs);
     g_hash_table_insert(executor->codes, g_memdup2(&compiled->code, sizeof compiled->code), code);
     return code;
 }

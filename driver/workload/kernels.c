@@ -110,6 +110,9 @@ static uint64_t hash_code(const Le1Image *image, uint32_t width) {
     if (image->constants)
         hash = le1_hash(hash, g_bytes_get_data(image->constants, NULL),
                         g_bytes_get_size(image->constants));
+    g_autoptr(GBytes) customs = image->customs ? le1_customs_to_bytes(image->customs) : NULL;
+    if (customs)
+        hash = le1_hash(hash, g_bytes_get_data(customs, NULL), g_bytes_get_size(customs));
     return le1_hash(hash, image->words, image->word_count * sizeof *image->words);
 }
 

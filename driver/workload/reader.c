@@ -96,6 +96,7 @@ void le1_workload_free(Le1Workload *workload) {
     g_free(workload->fault);
     g_strfreev(workload->argv);
     g_free(workload->vendor_file);
+    g_free(workload->sim_path);
     g_mutex_clear(&workload->command_lock);
     g_free(workload);
 }

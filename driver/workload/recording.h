@@ -53,6 +53,8 @@ struct Le1Workload {
     bool self_checking;
     GStrv argv; // NULL without a command
     char *vendor_file;
+    char *sim_path;      // if it was just read from one
+    bool is_rebuilt;     // with the macros of the one machine that it is for
     GMutex command_lock; // a user's program may write files, so its runs must not overlap
 };
 

@@ -1,10 +1,12 @@
 // Sorts machines into passes, and turns what each pass found into an outcome.
+#include "driver/workload/custom.h"
 #include "driver/workload/hash.h"
 #include "driver/workload/pass.h"
 
 void le1_outcome_clear(Le1Outcome *outcome) {
     g_clear_error(&outcome->error);
     g_free(outcome->launches);
+    g_free(outcome->units);
     *outcome = (Le1Outcome){0};
 }
 
@@ -73,6 +75,22 @@ static void ask_the_program(Le1Workload *workload, const Le1Machine *machine,
         outcome->launches[i] = ((const Le1RecordedLaunch *)launches->pdata[i])->recorded;
     outcome->verified = true;
     outcome->checked_by = "exit status";
+    outcome->units = le1_workload_units(own, machine, options->preset);
+}
+
+static void replay_rebuilt(const Le1Workload *workload, const Le1Machine *machine,
+                           Le1ReplayOptions options, Le1Outcome *outcome) {
+    options.advance = NULL;
+    g_autoptr(Le1Workload) own = le1_workload_rebuild(workload, machine, &options, &outcome->error);
+    if (own)
+        le1_workload_replay(own, machine, 1, &options, outcome);
+}
+
+// NULL if none serves the machine.
+static const Le1Recording *recording_for(const Le1Workload *workload, const Le1Machine *machine) {
+    return le1_workload_agrees(workload, machine)
+               ? le1_workload_recording(workload, machine->contexts)
+               : NULL;
 }
 
 static void conclude(Le1Workload *workload, const Le1Pass *pass, const Le1Rider *rider,
@@ -85,6 +103,7 @@ static void conclude(Le1Workload *workload, const Le1Pass *pass, const Le1Rider 
         outcome->launch_count = pass->recording->launches->len;
         outcome->launches =
             g_memdup2(rider->launches, outcome->launch_count * sizeof *rider->launches);
+        outcome->units = le1_workload_units(workload, machine, pass->options->preset);
         outcome->verified = !rider->strayed;
         if (outcome->verified)
             outcome->checked_by = workload->self_checking ? "self-check" : "reference";
@@ -126,9 +145,11 @@ void le1_workload_replay(Le1Workload *workload, const Le1Machine *machines, uint
     for (uint32_t i = 0; i < count; i++) {
         Le1Outcome *outcome = &outcomes[i];
         *outcome = (Le1Outcome){.checked_by = "none"};
-        recordings[i] = le1_workload_recording(workload, machines[i].contexts);
+        recordings[i] = recording_for(workload, &machines[i]);
         if (!recordings[i] && workload->argv)
             ask_the_program(workload, &machines[i], options, outcome);
+        else if (!le1_workload_agrees(workload, &machines[i]))
+            replay_rebuilt(workload, &machines[i], *options, outcome);
         else if (!recordings[i])
             fail_unserved(&outcome->error);
         else if (g_cancellable_set_error_if_cancelled(options->cancellable, &outcome->error) ||
@@ -175,8 +196,12 @@ static bool may_stray(const Le1Recording *recording) {
 bool le1_workload_inspect(Le1Workload *workload, const Le1Machine *machine,
                           const Le1ReplayOptions *options, Le1LaunchVisitor visit, void *data,
                           GError **error) {
-    Le1Pass pass = {le1_workload_recording(workload, machine->contexts), options};
+    Le1Pass pass = {recording_for(workload, machine), options};
     g_autoptr(Le1Workload) own = NULL;
+    if (!workload->argv && !le1_workload_agrees(workload, machine)) {
+        own = le1_workload_rebuild(workload, machine, options, error);
+        return own && le1_workload_inspect(own, machine, options, visit, data, error);
+    }
     if (workload->argv &&
         (!pass.recording || (may_stray(pass.recording) && ride(&pass, machine, NULL)))) {
         own = le1_workload_run_itself(workload, machine, options, error);

@@ -19,6 +19,7 @@ typedef struct {
     uint32_t launch_count;
     bool verified;
     const char *checked_by; // "self-check", "reference", "exit status" or, unverified, "none"
+    char *units;            // le1_workload_units()
 } Le1Outcome;
 
 void le1_outcome_clear(Le1Outcome *outcome);

@@ -20,7 +20,7 @@ static char *find_source(const Le1SimFile *file, GError **error) {
     return NULL;
 }
 
-static Le1Program *build(const Le1SimFile *file, GError **error) {
+static Le1Program *build(const Le1SimFile *file, const Le1Machine *macros_of, GError **error) {
     g_autofree char *path = find_source(file, error);
     g_autofree char *text = path ? le1_read_text(path, MOST_SOURCE_BYTES, error) : NULL;
     if (!text)
@@ -30,7 +30,7 @@ static Le1Program *build(const Le1SimFile *file, GError **error) {
     g_autofree char *absolute = g_canonicalize_filename(folder, NULL); // the same from anywhere
     g_autofree char *quoted = g_shell_quote(absolute);
     g_autofree char *options = g_strconcat("-I ", quoted, NULL);
-    Le1SourceCode source = {.name = name, .text = text, .options = options};
+    Le1SourceCode source = {.name = name, .text = text, .options = options, .macros_of = macros_of};
     g_autoptr(GString) log = g_string_new(NULL);
     Le1Program *program = le1_program_build(&source, log, NULL);
     if (!program)
@@ -97,7 +97,7 @@ Le1Workload *le1_workload_read_sim(const char *path, const Le1RecordOptions *opt
     g_auto(Le1SimFile) file = {0};
     if (!text || !le1_sim_file_start(&file, path, text, error))
         return NULL;
-    g_autoptr(Le1Program) program = build(&file, error);
+    g_autoptr(Le1Program) program = build(&file, options->macros_of, error);
     const Le1KernelInfo *kernel = program ? find_kernel(&file, program, error) : NULL;
     if (!kernel || !le1_sim_file_read_arguments(&file, kernel, error))
         return NULL;
@@ -106,6 +106,7 @@ Le1Workload *le1_workload_read_sim(const char *path, const Le1RecordOptions *opt
         return NULL;
 
     g_autoptr(Le1Workload) workload = le1_workload_new();
+    workload->sim_path = g_strdup(path);
     share_program(workload, program);
     g_autoptr(Le1Runner) runner =
         le1_runner_new_recording(le1_recorder_new(journal), workload->kernels,

@@ -29,6 +29,7 @@ typedef struct {
     const Le1Machine *machines;
     uint32_t machine_count;
     Le1Preset preset;
+    const Le1Machine *macros_of; // for a .sim file's source; NULL for none
 } Le1RecordOptions;
 
 // Runs the program as a child that dies with the calling thread, under `basic` on the scalar

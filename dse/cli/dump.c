@@ -43,6 +43,11 @@ static bool write_folder(const Dump *dump, const Le1Job *job, GError **error) {
     g_autofree char *listing = le1_image_listing(image);
     g_autofree uint32_t *iram = g_memdup2(image->words, image->word_count * sizeof *iram);
     g_autofree uint32_t *dram = g_malloc0(layout->data_bytes);
+    g_autoptr(GBytes) customs =
+        le1_machine_runs(&dump->machine, LE1_CUSTOM0) ? le1_customs_to_bytes(image->customs) : NULL;
+    if (customs && !write_file(dump, "binaries/custom.bin", g_bytes_get_data(customs, NULL),
+                               g_bytes_get_size(customs), error))
+        return false;
     le1_job_load(job, dump->machine.contexts, dram);
     return write_file(dump, "model.xml", model, strlen(model), error) &&
            write_file(dump, "kernel.s", listing, strlen(listing), error) &&

@@ -132,6 +132,22 @@ static void add_banks(Le1Rows *rows, const Le1KernelProfile *profile, bool brief
     }
 }
 
+static void add_functions(Le1Rows *rows, const Le1KernelProfile *profile, bool brief) {
+    g_autoptr(Le1Technology) technology = le1_technology_default();
+    g_autoptr(GArray) candidates = le1_profile_candidates(profile);
+    for (guint i = 0; i < (brief ? MIN(candidates->len, SUMMARY_ROWS) : candidates->len); i++) {
+        const Le1Candidate *candidate = &g_array_index(candidates, Le1Candidate, i);
+        const Le1Custom *custom = candidate->custom;
+        start_row(rows, profile, brief);
+        le1_rows_text(rows, custom->function);
+        add_percent(rows, (double)candidate->context_cycles / profile->total.context_cycles);
+        le1_rows_integer(rows, candidate->context_cycles);
+        le1_rows_integer(rows, custom->latency);
+        le1_rows_integer(
+            rows, llround(le1_custom_area_um2(technology, custom->function, &custom->parts)));
+    }
+}
+
 typedef struct {
     const char *title;
     void (*add)(Le1Rows *rows, const Le1KernelProfile *profile, bool brief);
@@ -140,7 +156,8 @@ typedef struct {
 } Table;
 
 enum { BY_LINE = 3 };
-static const char *const table_names[] = {"cause", "unit", "bank", "line", "bundle", NULL};
+static const char *const table_names[] = {"cause",  "unit",     "bank", "line",
+                                          "bundle", "function", NULL};
 static const Table tables[] = {
     {"Where contexts x cycles go", add_time, {"kernel", "cause", "cycles", "percent"}},
     {"Units of each context", add_units, {"kernel", "unit", "count", "ops", "percent_busy"}},
@@ -153,6 +170,9 @@ static const Table tables[] = {
      add_bundles,
      {"kernel", "image", "address", "line", "percent", COSTS(NAME) "code"},
      {"address", "line", "percent", BRIEF_COSTS(NAME) "code"}},
+    {"Functions that could become custom operations (--ext op:NAME), with estimated costs",
+     add_functions,
+     {"kernel", "function", "percent", "context_cycles", "latency", "area_um2"}},
 };
 
 static void print_summary(const Le1KernelProfile *profile, const char *title) {
@@ -214,7 +234,7 @@ static bool run(const Le1Options *options, GError **error) {
 }
 
 static const Le1Option own[] = {
-    {"by", "TABLE", "Print one whole table: line, bundle, cause, unit or bank"},
+    {"by", "TABLE", "Print one whole table: line, bundle, function, cause, unit or bank"},
     {"launch", "N", "Only this launch, counted from 0 across the workload"},
     {"out", "FILE", "Also write the callgrind format, for KCachegrind", LE1_OPTION_PATH},
     {0},

@@ -2,6 +2,7 @@
 #include "dse/cli/resolve.h"
 
 #include "dse/sweep/condition.h"
+#include "machine/custom.h"
 #include "machine/model.h"
 
 #include <inttypes.h>
@@ -20,18 +21,50 @@ static void blame_axis(const Le1Options *options, const char *message, GError **
     }
 }
 
+// Gives custom operations the latencies of the technology in force.
+static bool time_customs(const Le1Options *options, Le1Machine *machines, uint32_t count,
+                         GError **error) {
+    g_autoptr(Le1Store) store = NULL;
+    for (Le1Machine *machine = machines; machine < machines + count; machine++) {
+        if (!le1_machine_runs(machine, LE1_CUSTOM0))
+            continue;
+        store = store ? store : le1_options_store(options, LE1_STORE_ANY, error);
+        if (!store || !le1_machine_time_customs(machine, le1_store_technology(store), error))
+            return false;
+    }
+    return true;
+}
+
+// The same space, with those latencies in its extensions.
+static Le1Space *time_space(const Le1Options *options, const Le1Space *space,
+                            const char *lists[LE1_AXIS_COUNT], GError **error) {
+    uint32_t count = le1_space_value_count(space, LE1_AXIS_EXT);
+    g_autofree Le1Machine *machines = g_new0(Le1Machine, count);
+    for (uint32_t i = 0; i < count; i++)
+        le1_space_choose(space, LE1_AXIS_EXT, i, &machines[i]);
+    if (!time_customs(options, machines, count, error))
+        return NULL;
+    g_auto(GStrv) values = g_new0(char *, count + 1);
+    for (uint32_t i = 0; i < count; i++)
+        values[i] = le1_axis_text(&machines[i], LE1_AXIS_EXT);
+    g_autofree char *list = g_strjoinv(",", values);
+    lists[LE1_AXIS_EXT] = list;
+    return le1_space_new(lists, error);
+}
+
 Le1Space *le1_options_space(const Le1Options *options, GError **error) {
     const char *lists[LE1_AXIS_COUNT];
     for (Le1Axis axis = 0; axis < LE1_AXIS_COUNT; axis++)
         lists[axis] = le1_option(options, le1_axes[axis].name);
     GError *failure = NULL;
-    Le1Space *space = le1_space_new(lists, &failure);
+    g_autoptr(Le1Space) space = le1_space_new(lists, &failure);
     if (!space) {
         g_autofree char *message = g_strdup(failure->message);
         blame_axis(options, message, &failure);
         g_propagate_error(error, failure);
     }
-    return space;
+    return space && lists[LE1_AXIS_EXT] ? time_space(options, space, lists, error)
+                                        : g_steal_pointer(&space);
 }
 
 static bool check_count(uint64_t count, GError **error) {
@@ -54,6 +87,8 @@ static bool add_named(const Le1Options *options, const Le1Space *space, GArray *
         Le1Machine machine;
         if (!le1_model_resolve(*name, &machine, error))
             return le1_option_blame(options, "config", error);
+        if (!time_customs(options, &machine, 1, error))
+            return false;
         if (!g_hash_table_add(seen, le1_machine_name(&machine)))
             continue;
         for (uint32_t i = 0; i < refills; i++) {

@@ -1,6 +1,7 @@
 // The options that name the database and workloads.
 #include "dse/cli/resolve.h"
 
+#include "driver/workload/custom.h"
 #include "machine/text.h"
 #include "simulator/simulator.h"
 
@@ -228,10 +229,12 @@ Le1Workload *le1_options_workload(const Le1Options *options, char **name, char *
     }
     Le1Source *source = sources->pdata[0];
     bool is_new;
-    Le1Workload *workload = le1_source_fetch(source, store, error)
-                                ? le1_source_load(source, &how, &is_new, error)
-                                : NULL;
+    g_autoptr(Le1Workload) workload = le1_source_fetch(source, store, error)
+                                          ? le1_source_load(source, &how, &is_new, error)
+                                          : NULL;
+    if (workload && how.machines && !le1_workloads_check_customs(&workload, 1, &machine, error))
+        return NULL;
     if (workload && name)
         *name = g_strdup(source->version.bench);
-    return workload;
+    return g_steal_pointer(&workload);
 }

@@ -55,13 +55,28 @@ static uint32_t *read_image(const char *model, const char *name, uint32_t bytes,
     return words;
 }
 
+// Reads the definitions of the machine's custom operations, if it has any.
+static bool read_customs(const char *model, const Le1Machine *machine, Le1Customs **customs,
+                         GError **error) {
+    enum { MOST_BYTES = 1 << 20 };
+    if (!le1_machine_runs(machine, LE1_CUSTOM0))
+        return true;
+    g_autofree char *folder = g_path_get_dirname(model);
+    g_autofree char *path = g_build_filename(folder, "binaries", "custom.bin", NULL);
+    g_autoptr(GBytes) file = le1_read_file(path, MOST_BYTES, error);
+    *customs = file ? le1_customs_from_bytes(file, error) : NULL;
+    if (file && !*customs)
+        g_prefix_error(error, "%s: ", path);
+    return *customs;
+}
+
 // Refuses what is not code, and warns of code whose cycles no real machine could reach.
-static bool check_code(const char *model, const uint32_t *words, uint32_t count,
-                       const Le1Machine *machine, GError **error) {
+static bool check_code(const char *model, const uint32_t *words, uint32_t count, const Le1Run *run,
+                       GError **error) {
     if (count == 0)
         return le1_fail(error, LE1_ERROR_INPUT, "%s: binaries/iram0.bin is empty", model);
     g_autoptr(GError) broken = NULL;
-    if (!le1_check_schedule(words, count, machine, &broken))
+    if (!le1_check_custom_schedule(words, count, &run->machine, run->customs, &broken))
         le1_say("warning: no LE1 could run this code as it stands: %s", broken->message);
     return true;
 }
@@ -71,8 +86,10 @@ static bool simulate(unsigned engine, const uint32_t *words, uint32_t count, Le1
     Le1Fault fault;
     run.limits.fault = &fault;
     g_autoptr(Le1Code) code = NULL;
-    if (engine == ENGINE_FAST)
+    if (engine == ENGINE_FAST) {
         code = le1_code_new(words, count, &run.machine, LE1_TRANSLATE_HOT);
+        le1_code_define(code, run.customs);
+    }
     if (code ? le1_run_fast(code, &run, contexts, error)
              : le1_run_plain(words, count, &run, contexts, NULL, error))
         return true;
@@ -139,7 +156,11 @@ static bool run_command(const Le1Options *options, GError **error) {
     g_autofree uint32_t *words = read_image(model, "iram0.bin", sizes.iram_bytes, &count, error);
     g_autofree uint32_t *dram =
         words ? read_image(model, "dram.bin", sizes.dram_bytes, &dram_count, error) : NULL;
-    if (!dram || !check_code(model, words, count, &run.machine, error))
+    g_autoptr(Le1Customs) customs = NULL;
+    if (!dram || !read_customs(model, &run.machine, &customs, error))
+        return false;
+    run.customs = customs;
+    if (!check_code(model, words, count, &run, error))
         return false;
     run.dram = dram;
     run.dram_bytes = sizes.dram_bytes;

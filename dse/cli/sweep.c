@@ -193,6 +193,8 @@ static bool run(const Le1Options *options, GError **error) {
         for (Le1Preset preset = 0; preset < LE1_PRESET_COUNT; preset++)
             if (request.presets >> preset & 1)
                 le1_assignment_want(session.assignments->pdata[i], preset, machines);
+    if (!le1_sweep_check_customs(&session.sweep, session.assignments, machines, error))
+        return false;
     announce(&session, &request, machines);
 
     bool submitted = false;

@@ -48,6 +48,7 @@ static void free_profile(void *data) {
     g_free(profile->bank_requests);
     g_free(profile->bank_conflicts);
     g_string_chunk_free(profile->strings);
+    le1_program_unref(profile->program);
     g_free(profile);
 }
 
@@ -67,7 +68,7 @@ static int compare_lines(const void *left, const void *right, G_GNUC_UNUSED void
     return order != 0 ? order : strcmp(a->function, b->function);
 }
 
-static KernelCounts *find_kernel(Collector *collector, const char *name) {
+static KernelCounts *find_kernel(Collector *collector, const char *name, Le1Program *program) {
     for (guint i = 0; i < collector->kernels->len; i++) {
         KernelCounts *kernel = collector->kernels->pdata[i];
         if (kernel->profile->kernel == name)
@@ -83,6 +84,7 @@ static KernelCounts *find_kernel(Collector *collector, const char *name) {
         .bank_requests = g_new0(uint64_t, collector->machine->banks),
         .bank_conflicts = g_new0(uint64_t, collector->machine->banks),
         .strings = g_string_chunk_new(4096),
+        .program = le1_program_ref(program),
     };
     KernelCounts *kernel = g_new(KernelCounts, 1);
     *kernel = (KernelCounts){g_memdup2(&profile, sizeof profile),
@@ -137,6 +139,7 @@ static ImageCounts *find_image(KernelCounts *kernel, const Le1Program *program,
         g_new(Le1LineProfile *, image->word_count),
         g_new0(Le1Counters, image->word_count),
         le1_code_new(image->words, image->word_count, &compiled->core, LE1_TRANSLATE_HOT)};
+    le1_code_define(counts->code, image->customs);
     for (uint32_t word = 0; word < image->word_count; word++)
         counts->line_of_word[word] = find_line(kernel, program, image, word);
     g_ptr_array_add(kernel->images, counts);
@@ -154,7 +157,7 @@ static bool visit(uint32_t launch, const Le1Job *job, Le1Program *program, void 
     if ((collector->kernel && g_ascii_strcasecmp(collector->kernel, name) != 0) ||
         (collector->launch != LE1_EVERY_LAUNCH && collector->launch != launch))
         return true;
-    KernelCounts *kernel = find_kernel(collector, name);
+    KernelCounts *kernel = find_kernel(collector, name, program);
     Le1KernelProfile *profile = kernel->profile;
     ImageCounts *image = find_image(kernel, program, job->compiled);
 

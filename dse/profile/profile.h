@@ -37,6 +37,7 @@ typedef struct {
     GArray *bundles, *syllables;              // by image and address
     uint64_t *bank_requests, *bank_conflicts; // one for each bank
     GStringChunk *strings;
+    Le1Program *program; // of its first launch
 } Le1KernelProfile;
 
 #define LE1_EVERY_LAUNCH UINT64_MAX
@@ -75,6 +76,15 @@ typedef struct {
 
 enum { LE1_UNIT_USES = 5 }; // issue slots, then each kind of unit
 void le1_profile_units(const Le1KernelProfile *profile, Le1UnitUse units[LE1_UNIT_USES]);
+
+// A function that could become a custom operation.
+typedef struct {
+    Le1Custom *custom;
+    uint64_t context_cycles; // in it and in the functions that it calls
+} Le1Candidate;
+
+// An Le1Candidate for each that took any cycles, the costliest first.
+GArray *le1_profile_candidates(const Le1KernelProfile *profile);
 
 // A few plain sentences, one a line. The caller frees them.
 char *le1_profile_bottleneck(const Le1KernelProfile *profile);

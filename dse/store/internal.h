@@ -5,7 +5,7 @@
 #include "machine/axes.h"
 #include "simulator/counters.h"
 
-enum { LE1_APPLICATION_ID = 0x4c453144, LE1_SCHEMA_VERSION = 1 }; // "LE1D"
+enum { LE1_APPLICATION_ID = 0x4c453144, LE1_SCHEMA_VERSION = 2 }; // "LE1D"
 
 // Lists of columns, each with a comma before it.
 #define AXIS_COLUMN(NAME, field, ...) ", " #field

@@ -29,7 +29,7 @@ static const char match_rows[] =
     "  FROM other.machine_rows o JOIN main.machine_rows m USING(config, refill, ext);"
 
     "CREATE TEMP TABLE new_runs AS SELECT o.id AS theirs, v.ours AS version_id,"
-    "  m.ours AS machine_id, opt, verified, checked_by, date,"
+    "  m.ours AS machine_id, opt, verified, checked_by, date, units,"
     "  row_number() OVER () + (SELECT ifnull(max(id), 0) FROM main.runs) AS ours"
     "  FROM other.runs o JOIN same_version v ON v.theirs = o.version_id"
     "  JOIN same_machine m ON m.theirs = o.machine_id"
@@ -38,7 +38,7 @@ static const char match_rows[] =
 
 static const char copy_rows[] =
     "INSERT INTO main.runs"
-    "  SELECT ours, version_id, machine_id, opt, verified, checked_by, date FROM new_runs;"
+    "  SELECT ours, version_id, machine_id, opt, verified, checked_by, date, units FROM new_runs;"
     "INSERT INTO main.sums SELECT ours, kernel, launches" MEASURE_COLUMNS
     "  FROM new_runs CROSS JOIN other.sums ON run_id = theirs;"
     "INSERT INTO main.launch_rows SELECT ours, launch, kernel" MEASURE_COLUMNS

@@ -13,7 +13,7 @@
     X(find_machine, "SELECT id FROM machine_rows WHERE config = ? COLLATE NOCASE AND refill = ?"   \
                     " AND ext = ?")                                                                \
     X(find_run, "SELECT id FROM runs WHERE version_id = ?1 AND opt = ?2 AND machine_id = ?3")      \
-    X(add_run, "INSERT INTO runs VALUES(NULL, ?1, ?3, ?2, ?4, ?5, datetime())")                    \
+    X(add_run, "INSERT INTO runs VALUES(NULL, ?1, ?3, ?2, ?4, ?5, datetime(), ?6)")                \
     X(add_launch, "INSERT INTO launch_rows VALUES(?, ?, ?" MEASURE_PARAMETERS ")")                 \
     X(add_sum, "INSERT INTO sums(run_id, launches, kernel" MEASURE_COLUMNS ")"                     \
                " VALUES(?, ?, ?" MEASURE_PARAMETERS ")")                                           \
@@ -116,6 +116,7 @@ static bool add_result(Writer *writer, int64_t machine, const Le1Outcome *outcom
     sqlite3_bind_int64(writer->add_run, 3, machine);
     sqlite3_bind_int(writer->add_run, 4, outcome->verified);
     sqlite3_bind_text(writer->add_run, 5, outcome->checked_by, -1, SQLITE_STATIC);
+    sqlite3_bind_text(writer->add_run, 6, outcome->units, -1, SQLITE_STATIC);
     if (!le1_sql_execute(writer->drop_failure, error) || !le1_sql_execute(writer->add_run, error))
         return false;
     int64_t run = sqlite3_last_insert_rowid(writer->db);

@@ -1,4 +1,5 @@
 // Silicon figures. They are stored, not computed by the views, so that any client sees them.
+#include "driver/workload/custom.h"
 #include "dse/store/digests.h"
 #include "dse/store/internal.h"
 #include "machine/silicon/silicon.h"
@@ -39,7 +40,7 @@ bool le1_store_load_technology(Le1Store *store, GError **error) {
 // A kernel runs on the chip that its whole workload needs.
 static const char sums_to_price[] =
     "SELECT s.run_id, s.kernel, m.config, m.refill, whole.iram_bytes, "
-    "whole.dram_bytes" LE1_COUNTERS(
+    "whole.dram_bytes, r.units" LE1_COUNTERS(
         SUM_COUNTER) " FROM runs r CROSS JOIN machine_rows m ON m.id = r.machine_id"
                      " CROSS JOIN sums whole ON whole.run_id = r.id AND whole.kernel = ''"
                      " CROSS JOIN sums s ON s.run_id = r.id WHERE r.id > %lld";
@@ -50,8 +51,9 @@ static bool price_sum(sqlite3_stmt *sum, const Le1Technology *technology, sqlite
     if (!le1_machine_parse((const char *)sqlite3_column_text(sum, 2), &machine, error))
         return false;
     machine.refill = sqlite3_column_int(sum, 3);
-    Le1Needs needs = {sqlite3_column_int64(sum, 4), sqlite3_column_int64(sum, 5)};
-    Le1Counters counters = le1_sql_counters(sum, 6);
+    Le1Needs needs = {sqlite3_column_int64(sum, 4), sqlite3_column_int64(sum, 5),
+                      le1_units_area_um2((const char *)sqlite3_column_text(sum, 6), technology)};
+    Le1Counters counters = le1_sql_counters(sum, 7);
     Le1Activity activity = le1_activity(&counters);
     Le1Silicon chip = le1_silicon_estimate(technology, &machine, needs);
     sqlite3_bind_value(insert, 1, sqlite3_column_value(sum, 0));

@@ -30,3 +30,7 @@ bool le1_sweep_run(const Le1Sweep *sweep, GPtrArray *assignments, GError **error
 // assignments. With `whole`, they have the machines that the store holds too.
 GPtrArray *le1_sweep_plan(const Le1Sweep *sweep, GPtrArray *assignments, bool whole,
                           GError **error);
+
+// Refuses a custom operation of the machines that none of the workloads has. It may load them.
+bool le1_sweep_check_customs(const Le1Sweep *sweep, GPtrArray *assignments, const GArray *machines,
+                             GError **error);

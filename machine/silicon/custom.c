@@ -16,18 +16,39 @@ Le1Logic le1_primitive_logic(const Le1Technology *technology, Le1Primitive primi
     return logic[primitive];
 }
 
+// The last of each figure that the technology gives for `function`.
+static Le1Override override_of(const Le1Technology *technology, const char *function) {
+    Le1Override given = {0};
+    for (unsigned i = 0; i < technology->overrides->len; i++) {
+        const Le1Override *line = &g_array_index(technology->overrides, Le1Override, i);
+        if (g_ascii_strcasecmp(line->function, function) == 0) {
+            given.latency = line->latency > 0 ? line->latency : given.latency;
+            given.area_um2 = line->area_um2 > 0 ? line->area_um2 : given.area_um2;
+        }
+    }
+    return given;
+}
+
 Le1CustomCost le1_custom_cost(const Le1Technology *technology, const char *function,
                               Le1Logic flow) {
     const Le1Coefficients *k = &technology->coefficients;
     // The built multiplier shows how much logic fits the machine's latency.
     double cycles = ceil(LE1_LATENCY * flow.delay_ns / k->delay_multiplier);
-    double area_um2 = flow.gates * k->process_gate_um2;
-    for (unsigned i = 0; i < technology->overrides->len; i++) {
-        const Le1Override *override = &g_array_index(technology->overrides, Le1Override, i);
-        if (g_ascii_strcasecmp(override->function, function) == 0) {
-            cycles = override->latency > 0 ? override->latency : cycles;
-            area_um2 = override->area_um2 > 0 ? override->area_um2 : area_um2;
-        }
-    }
-    return (Le1CustomCost){(unsigned)CLAMP(cycles, LE1_LATENCY, G_MAXUINT), area_um2};
+    Le1Override given = override_of(technology, function);
+    cycles = given.latency > 0 ? given.latency : cycles;
+    return (Le1CustomCost){(unsigned)CLAMP(cycles, LE1_LATENCY, G_MAXUINT),
+                           given.area_um2 > 0 ? given.area_um2 : flow.gates * k->process_gate_um2};
+}
+
+double le1_custom_area_um2(const Le1Technology *technology, const char *function,
+                           const Le1Parts *parts) {
+    Le1Logic flow = {0};
+    for (Le1Primitive primitive = 0; primitive < LE1_PRIMITIVE_COUNT; primitive++)
+        flow.gates += parts->amounts[primitive] * le1_primitive_logic(technology, primitive).gates;
+    return le1_custom_cost(technology, function, flow).area_um2;
+}
+
+unsigned le1_custom_given_latency(const Le1Technology *technology, const char *function) {
+    double latency = override_of(technology, function).latency;
+    return latency > 0 ? (unsigned)MAX(latency, LE1_LATENCY) : 0;
 }

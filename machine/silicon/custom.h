@@ -12,7 +12,13 @@ typedef enum {
     LE1_PRIMITIVE_SELECT,
     LE1_PRIMITIVE_MULTIPLY,
     LE1_PRIMITIVE_TABLE, // of 256 bytes; the gates grow with the size
+    LE1_PRIMITIVE_COUNT
 } Le1Primitive;
+
+// How many of each a unit has; one on fewer bits counts in proportion.
+typedef struct {
+    double amounts[LE1_PRIMITIVE_COUNT];
+} Le1Parts;
 
 typedef struct {
     double gates, delay_ns;
@@ -28,3 +34,10 @@ Le1Logic le1_primitive_logic(const Le1Technology *technology, Le1Primitive primi
 // `flow` has the gates of all of the function's primitives and the delay of its longest path.
 // The technology's own figures for `function` come first.
 Le1CustomCost le1_custom_cost(const Le1Technology *technology, const char *function, Le1Logic flow);
+
+// The area of a unit, for Le1Needs.
+double le1_custom_area_um2(const Le1Technology *technology, const char *function,
+                           const Le1Parts *parts);
+
+// The technology's own latency for `function`, or 0 if it has none.
+unsigned le1_custom_given_latency(const Le1Technology *technology, const char *function);

@@ -331,7 +331,8 @@ static void add_bundles(Builder *builder) {
 
 Le1Block *le1_block_new(const Le1Text *text, bool *fences, uint32_t pc, bool ordered) {
     Le1Block *block = g_new(Le1Block, 1);
-    *block = (Le1Block){.run = le1_interpret, .pc = pc, .ordered = ordered};
+    *block =
+        (Le1Block){.run = le1_interpret, .pc = pc, .ordered = ordered, .customs = text->customs};
     Builder builder = {.text = text,
                        .block = block,
                        .steps = g_array_new(false, false, sizeof(Le1Step)),

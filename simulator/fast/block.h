@@ -142,6 +142,7 @@ struct Le1Block {
     Le1Site *sites; // one for each request
     uint32_t *path; // each bundle's address
     uint32_t step_count, exit_count;
+    const Le1Customs *customs;
 };
 
 // The requests of such a bundle may outlast the run.

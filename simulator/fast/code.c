@@ -25,6 +25,11 @@ Le1Code *le1_code_new(const uint32_t *words, uint32_t word_count, const Le1Machi
     return code;
 }
 
+void le1_code_define(Le1Code *code, const Le1Customs *customs) {
+    g_assert(code->blocks->len == 0 && !code->text.customs);
+    code->text.customs = le1_customs_ref(customs);
+}
+
 void le1_code_free(Le1Code *code) {
     if (!code)
         return;

@@ -24,6 +24,7 @@ typedef struct {
     LLVMValueRef slots_base, addresses, dram;
     Slot slots[LE1_SLOTS];
     uint32_t step, requests;
+    const Le1Customs *customs;
 } Emitter;
 
 static LLVMValueRef constant(Emitter *e, uint32_t value) {
@@ -199,6 +200,66 @@ static void emit_request(Emitter *e, const Le1Step *step) {
     write_slot(e, step->d, evaluate(e, step->op, data, NULL, NULL));
 }
 
+static LLVMValueRef host_pointer(Emitter *e, const void *address) {
+    LLVMTypeRef number = LLVMInt64TypeInContext(e->context);
+    return LLVMConstIntToPtr(LLVMConstInt(number, (uintptr_t)address, false), e->pointer);
+}
+
+static LLVMValueRef look_up(Emitter *e, GBytes *tables, Le1Op load, LLVMValueRef address) {
+    uint32_t bytes = le1_access_bytes(load);
+    LLVMValueRef wanted = BIT_XOR(MINUS(address, K(LE1_CONSTANTS_ADDRESS)), K(4 - bytes));
+    LLVMValueRef last = K(g_bytes_get_size(tables) - bytes);
+    LLVMValueRef offset = CHOOSE(BELOW(wanted, last), wanted, last);
+    LLVMValueRef place =
+        LLVMBuildGEP2(e->builder, LLVMInt8TypeInContext(e->context),
+                      host_pointer(e, g_bytes_get_data(tables, NULL)), &offset, 1, "");
+    LLVMValueRef entry =
+        LLVMBuildLoad2(e->builder, LLVMIntTypeInContext(e->context, 8 * bytes), place, "");
+    LLVMSetAlignment(entry, 1);
+    return LLVMBuildZExtOrBitCast(e->builder, entry, e->word, "");
+}
+
+// A unit's data flow is one function of the module: a copy at each use would be slow to translate.
+static LLVMValueRef custom_function(Emitter *e, Le1Op op) {
+    LLVMModuleRef module = LLVMGetGlobalParent(e->function);
+    LLVMValueRef function = LLVMGetNamedFunction(module, le1_operations[op].mnemonic);
+    if (function)
+        return function;
+    LLVMTypeRef inputs[LE1_CUSTOM_INPUTS] = {e->word, e->word, e->word};
+    function = LLVMAddFunction(module, le1_operations[op].mnemonic,
+                               LLVMFunctionType(e->word, inputs, LE1_CUSTOM_INPUTS, false));
+    LLVMSetLinkage(function, LLVMInternalLinkage);
+    LLVMBasicBlockRef caller = LLVMGetInsertBlock(e->builder);
+    LLVMPositionBuilderAtEnd(e->builder, LLVMAppendBasicBlockInContext(e->context, function, ""));
+    const Le1Custom *custom = le1_customs_find(e->customs, op);
+    g_autofree LLVMValueRef *values = g_new(LLVMValueRef, LE1_CUSTOM_INPUTS + custom->nodes->len);
+    LLVMGetParams(function, values);
+    uint32_t count = LE1_CUSTOM_INPUTS;
+    for (guint i = 0; i < custom->nodes->len; i++) {
+        Le1CustomNode node = g_array_index(custom->nodes, Le1CustomNode, i);
+        LLVMValueRef a = values[node.a];
+        if (le1_operations[node.op].form == LE1_FORM_LOAD)
+            a = look_up(e, custom->tables, node.op, a);
+        values[count++] = node.op == LE1_NOP
+                              ? K(node.number)
+                              : evaluate(e, node.op, a, values[node.b], values[node.p]);
+    }
+    LLVMBuildRet(e->builder, as_word(e, values[count - 1]));
+    LLVMPositionBuilderAtEnd(e->builder, caller);
+    return function;
+}
+
+static void emit_custom(Emitter *e, const Le1Step *step) {
+    LLVMValueRef function = custom_function(e, step->op);
+    LLVMValueRef inputs[LE1_CUSTOM_INPUTS] = {read_slot(e, step->a), read_slot(e, step->b),
+                                              read_slot(e, step->p)};
+    for (unsigned i = 0; i < LE1_CUSTOM_INPUTS; i++)
+        inputs[i] = as_word(e, inputs[i]);
+    write_slot(e, step->d,
+               LLVMBuildCall2(e->builder, LLVMGlobalGetValueType(function), function, inputs,
+                              LE1_CUSTOM_INPUTS, ""));
+}
+
 static void emit_arithmetic(Emitter *e, const Le1Step *step) {
     LLVMValueRef a = read_slot(e, step->a);
     LLVMValueRef b = step->variant ? constant(e, step->immediate) : read_slot(e, step->b);
@@ -209,8 +270,7 @@ static void emit_arithmetic(Emitter *e, const Le1Step *step) {
 }
 
 static void emit_return(Emitter *e, const Le1Exit *exit) {
-    LLVMValueRef number = LLVMConstInt(LLVMInt64TypeInContext(e->context), (uintptr_t)exit, false);
-    LLVMBuildRet(e->builder, LLVMConstIntToPtr(number, e->pointer));
+    LLVMBuildRet(e->builder, host_pointer(e, exit));
 }
 
 // Puts the way out after all of the straight path.
@@ -245,7 +305,8 @@ void le1_emit_block(LLVMModuleRef module, const char *name, const Le1Block *bloc
     Emitter emitter = {.context = context,
                        .builder = LLVMCreateBuilderInContext(context),
                        .word = LLVMInt32TypeInContext(context),
-                       .pointer = LLVMPointerTypeInContext(context, 0)};
+                       .pointer = LLVMPointerTypeInContext(context, 0),
+                       .customs = block->customs};
     Emitter *e = &emitter;
     LLVMTypeRef parameters[] = {e->pointer, e->pointer, e->pointer, e->pointer};
     e->function = LLVMAddFunction(
@@ -264,6 +325,8 @@ void le1_emit_block(LLVMModuleRef module, const char *name, const Le1Block *bloc
             begin_stretch(e, block, e->step + 1);
         } else if (le1_operations[step->op].unit == LE1_UNIT_MEMORY) {
             emit_request(e, step);
+        } else if (le1_customs_find(block->customs, step->op)) {
+            emit_custom(e, step);
         } else {
             emit_arithmetic(e, step);
         }

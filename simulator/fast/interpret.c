@@ -5,7 +5,8 @@
 // With `op`, `form` and `variant` constant this folds to one handler. True means: leave the block.
 G_ALWAYS_INLINE static inline bool perform(Le1Op op, Le1Form form, bool variant,
                                            const Le1Step *step, uint32_t *slots,
-                                           uint32_t **addresses, void *dram) {
+                                           uint32_t **addresses, void *dram,
+                                           const Le1Block *block) {
     uint32_t a = slots[step->a], p = slots[step->p];
     bool loads = form == LE1_FORM_LOAD || form == LE1_FORM_LOAD_LINK;
     if (loads || form == LE1_FORM_STORE || form == LE1_FORM_STORE_LINK) {
@@ -23,7 +24,9 @@ G_ALWAYS_INLINE static inline bool perform(Le1Op op, Le1Form form, bool variant,
     if (form == LE1_FORM_BRANCH)
         return le1_evaluate(op, 0, 0, p);
     uint32_t b = variant ? step->immediate : slots[step->b];
-    slots[step->d] = le1_evaluate(op, a, b, p);
+    slots[step->d] = form == LE1_FORM_CUSTOM
+                         ? le1_custom_evaluate(le1_customs_find(block->customs, op), a, b, p)
+                         : le1_evaluate(op, a, b, p);
     if (form == LE1_FORM_CARRY)
         slots[step->q] = le1_evaluate_carry(op, a, b, p);
     return false;
@@ -41,7 +44,7 @@ __attribute__((flatten)) Le1Exit *le1_interpret(uint32_t *slots, uint32_t *addre
 
 #define HANDLER(name, form, which)                                                                 \
     name##_##which : if (perform(LE1_##name, LE1_FORM_##form, which, step, slots, &addresses,      \
-                                 dram)) return &block->exits[step->immediate];                     \
+                                 dram, block)) return &block->exits[step->immediate];              \
     step++;                                                                                        \
     goto *handlers[2 * step->op + step->variant];
 #define X(name, mnemonic, form, ...) HANDLER(name, form, 0) HANDLER(name, form, 1)

@@ -93,7 +93,8 @@ static void check_instruction(char **fields) {
     uint32_t words[2] = {length == 2 ? bits >> 32 : bits, bits};
     Le1Syllable syllable;
     assert_int_equal(le1_decode(words, 2, &syllable), length);
-    const char *resource = le1_divides(syllable.op) ? "Divide"
+    const char *resource = le1_is_custom(syllable.op) ? le1_operations[syllable.op].mnemonic
+                           : le1_divides(syllable.op) ? "Divide"
                            : le1_latency(syllable.op) == LE1_FLOAT_LATENCY
                                ? "Float"
                                : resources[le1_operations[syllable.op].unit];
@@ -114,7 +115,7 @@ static void check_instruction(char **fields) {
 
 TEST(records_encode_what_the_decoder_reads) {
     g_autofree char *folder = make_folder();
-    Le1Machine machine = named("1C-4W-4A-2M-2L-2B+fpu+mac+simd+loop");
+    Le1Machine machine = named("1C-4W-4A-2M-2L-2B+fpu+mac+simd+loop+op:a+op:b+op:c+op:d");
     g_autofree char *model = le1_model_tablegen(&machine);
     g_autofree char *file = write_file(folder, "core.td", model, -1);
     assert_true(tablegen(folder, file, "--dump-json", WITHOUT_INTRINSICS));
