@@ -1,6 +1,7 @@
 #include "dse/profile/profile.h"
 
 #include "dse/cli/command.h"
+#include "dse/cli/output.h"
 #include "dse/cli/resolve.h"
 #include "dse/cli/rows.h"
 
@@ -230,7 +231,7 @@ static bool run(const Le1Options *options, GError **error) {
     }
     const char *out = le1_option(options, "out");
     g_autofree char *callgrind = out ? le1_profile_callgrind(profiles, title) : NULL;
-    return !out || g_file_set_contents(out, callgrind, -1, error);
+    return !out || le1_write_output(out, callgrind, strlen(callgrind), error);
 }
 
 static const Le1Option own[] = {

@@ -1,18 +1,7 @@
 #include "dse/report/report.h"
 #include "dse/cli/command.h"
+#include "dse/cli/output.h"
 #include "dse/cli/question.h"
-
-// It replaces an earlier report, but never a database named by mistake.
-static bool write_page(const GString *page, const char *path, GError **error) {
-    static const char database[] = "SQLite format 3";
-    g_autoptr(GMappedFile) old = g_mapped_file_new(path, false, NULL);
-    if (old && g_mapped_file_get_length(old) >= sizeof database &&
-        memcmp(g_mapped_file_get_contents(old), database, sizeof database) == 0)
-        return le1_fail(error, LE1_ERROR_INPUT, "--out: %s is a database", path);
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_mkdir_with_parents(folder, 0777); // the write reports any failure
-    return g_file_set_contents(path, page->str, (gssize)page->len, error);
-}
 
 static bool run(const Le1Options *options, GError **error) {
     g_auto(Le1Asked) asked = {0};
@@ -25,7 +14,7 @@ static bool run(const Le1Options *options, GError **error) {
                                 ? g_build_filename(out, "report.html", NULL)
                                 : g_strdup(out);
     g_autoptr(GString) page = le1_report(&subject, error);
-    if (!page || !write_page(page, path, error))
+    if (!page || !le1_write_output(path, page->str, page->len, error))
         return false;
     puts(path);
     return true;

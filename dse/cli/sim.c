@@ -1,5 +1,6 @@
 // Runs a folder as the original simulator does: an XML model, an IRAM image and a DRAM image.
 #include "dse/cli/command.h"
+#include "dse/cli/output.h"
 #include "dse/cli/resolve.h"
 #include "dse/cli/rows.h"
 #include "machine/axes.h"
@@ -134,7 +135,7 @@ static void print_rows(Le1Format format, const Le1Counters *contexts, uint32_t c
 
 static bool write_dram(const char *path, const Le1Run *run, GError **error) {
     swap_words(run->dram, run->dram_bytes / 4);
-    return g_file_set_contents(path, (const char *)run->dram, run->dram_bytes, error);
+    return le1_write_output(path, run->dram, run->dram_bytes, error);
 }
 
 static bool run_command(const Le1Options *options, GError **error) {

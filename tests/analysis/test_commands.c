@@ -46,6 +46,7 @@ static void mistakes_are_named(void **state) {
     expect(1, "le1-dse plot presets", "*--opt basic,full*");
     expect(1, "PATH=" LE1_BUILD_DIR " le1-dse plot", "*apt-get install gnuplot*");
     expect(2, "le1-dse report --out " DB, "*is a database*");
+    expect(0, "le1-dse report --out /dev/fd/1 | grep -c '</html>'", "1\n*");
 }
 
 static void an_empty_answer_blames_a_condition(void **state) {

@@ -107,6 +107,13 @@ static void a_profile_shows_the_source_from_the_database_alone(G_GNUC_UNUSED voi
     assert_int_equal(cycles, stored("context_cycles", "totals where bench = 'blur'"));
 }
 
+static void no_output_replaces_a_database(G_GNUC_UNUSED void **state) {
+    g_free(run(0, "dump --config " CONFIG " --bench scan --out kept"));
+    g_free(run(2, "sim kept/model.xml --dram-out results/results.db"));
+    g_free(run(2, "profile --config " CONFIG " --bench scan --out results/results.db"));
+    assert_int_equal(stored("count(*)", "totals where true"), 4);
+}
+
 static void the_bottleneck_follows_the_machine(G_GNUC_UNUSED void **state) {
     static const char *const cases[][2] = {
         {"bitonic --size 2048 --launch 0 --config 4C-4W-4A-2M-1L-1B", "Memory stalls take"},
@@ -127,6 +134,7 @@ int main(void) {
         cmocka_unit_test(dumped_launches_take_the_stored_cycles),
         cmocka_unit_test(profiles_add_up_to_the_stored_counters),
         cmocka_unit_test(a_profile_shows_the_source_from_the_database_alone),
+        cmocka_unit_test(no_output_replaces_a_database),
         cmocka_unit_test(the_bottleneck_follows_the_machine),
     };
     return cmocka_run_group_tests(tests, sweep, leave_scratch);
