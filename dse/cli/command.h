@@ -21,6 +21,9 @@ typedef struct {
     bool takes_program;    // `-- PROGRAM ARGUMENT...`
     bool takes_sweep_file; // its one operand is a file of options
 
+    // If not NULL, gives values to options that the user left out.
+    void (*complete)(Le1Options *options);
+
     // The frame prints the error. LE1_ERROR_INPUT and LE1_ERROR_LIMIT exit with 2, others with 1.
     bool (*run)(const Le1Options *options, GError **error);
 } Le1Command;

@@ -95,6 +95,8 @@ static bool run(char **words, GError **error) {
         return true;
     }
     g_autoptr(Le1Options) options = le1_options_parse(command, words, error);
+    if (options && command->complete)
+        command->complete(options);
     return options && command->run(options, error);
 }
 

@@ -2,6 +2,7 @@
 
 #include "dse/cli/command.h"
 #include "dse/cli/output.h"
+#include "dse/cli/question.h"
 #include "dse/cli/resolve.h"
 #include "dse/cli/rows.h"
 
@@ -198,6 +199,20 @@ static void print_table(const GPtrArray *profiles, const Table *table, Le1Format
     le1_rows_end(rows);
 }
 
+static char *title_of(const Le1Options *options, const char *name, const Le1Machine *machine,
+                      Le1Preset preset) {
+    g_autofree char *config = le1_machine_name(machine);
+    GString *title = g_string_new(NULL);
+    g_string_printf(title, "%s on %s (preset %s, refill %u", name, config, le1_preset_name(preset),
+                    machine->refill);
+    const Le1Benchmark *benchmark = le1_benchmark_find(name);
+    if (le1_option_given(options, "size"))
+        g_string_append_printf(title, ", size %s", le1_option(options, "size"));
+    else if (benchmark)
+        g_string_append_printf(title, ", size %u", benchmark->size);
+    return g_string_free(g_string_append_c(title, ')'), false);
+}
+
 static bool run(const Le1Options *options, GError **error) {
     Le1Machine machine;
     Le1ReplayOptions replay = {0};
@@ -218,10 +233,9 @@ static bool run(const Le1Options *options, GError **error) {
     if (!profiles)
         return false;
 
-    g_autofree char *config = le1_machine_name(&machine);
-    g_autofree char *title = g_strdup_printf("%s on %s (preset %s, refill %u)", name, config,
-                                             le1_preset_name(replay.preset), machine.refill);
+    g_autofree char *title = title_of(options, name, &machine, replay.preset);
     if (format != LE1_FORMAT_TABLE || le1_option_given(options, "by")) {
+        le1_say("Profile of %s.", title);
         print_table(profiles, &tables[by], format);
     } else {
         for (guint i = 0; i < profiles->len; i++) {
@@ -251,5 +265,6 @@ const Le1Command le1_command_profile = {
     .shared = LE1_WORKLOAD_OPTIONS " config refill opt max-cycles format",
     .own = own,
     .takes_program = true,
+    .complete = le1_options_adopt_experiment,
     .run = run,
 };

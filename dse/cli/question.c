@@ -1,6 +1,6 @@
 #include "dse/cli/question.h"
 
-#include "dse/cli/command.h"
+#include "dse/cli/parse.h"
 #include "dse/cli/resolve.h"
 #include "machine/model.h"
 
@@ -108,6 +108,28 @@ bool le1_options_question(const Le1Options *options, Le1Asked *asked, GError **e
                   le1_option_given(options, "opt") ? le1_preset_name(preset) : NULL, asked->refill};
     asked->store = le1_options_store(options, LE1_STORE_EXISTING, error);
     return asked->store != NULL;
+}
+
+static void adopt(Le1Options *options, const char *name, const char *value) {
+    if (!le1_option_given(options, name))
+        le1_options_set(options, le1_options_find(options, "option", "", name, NULL), value,
+                        "the stored results");
+}
+
+void le1_options_adopt_experiment(Le1Options *options) {
+    g_auto(Le1Asked) asked = {0};
+    if (!le1_option_given(options, "bench") || !le1_options_question(options, &asked, NULL))
+        return;
+    g_autoptr(Le1Experiment) stored = le1_experiment_choose(asked.store, asked.question.wish, NULL);
+    if (!stored)
+        return;
+    const Le1Part *part = le1_experiment_part(stored, 0);
+    g_autofree char *size = g_strdup_printf("%u", part->size);
+    g_autofree char *refill = g_strdup_printf("%u", stored->refill);
+    if (part->size)
+        adopt(options, "size", size);
+    adopt(options, "opt", stored->opt);
+    adopt(options, "refill", refill);
 }
 
 GArray *le1_asked_objectives(const Le1Asked *asked, const Le1Study *study, const char *standard,

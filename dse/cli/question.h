@@ -24,6 +24,10 @@ bool le1_options_question(const Le1Options *options, Le1Asked *asked, GError **e
 void le1_asked_clear(Le1Asked *asked);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Le1Asked, le1_asked_clear)
 
+// Sets --size, --opt and --refill, where they are missing, to those that analysis would choose
+// among the stored results of --bench. If it would choose none, they stay missing.
+void le1_options_adopt_experiment(Le1Options *options);
+
 bool le1_options_mix(const Le1Options *options, Le1Mix *mix, GError **error);
 
 // --minimize and --maximize among the study's columns; without either, it minimises `standard`.

@@ -107,6 +107,15 @@ static void a_profile_shows_the_source_from_the_database_alone(G_GNUC_UNUSED voi
     assert_int_equal(cycles, stored("context_cycles", "totals where bench = 'blur'"));
 }
 
+static void a_profile_is_of_the_stored_experiment(G_GNUC_UNUSED void **state) {
+    g_free(
+        run(0, "sweep --db odd.db --bench nw --size 16 --opt basic --refill 0 --config " CONFIG));
+    g_autofree char *summary = run(0, "profile --db odd.db --bench nw --config " CONFIG);
+    assert_contains(summary, "(preset basic, refill 0, size 16)");
+    g_autofree char *json = run(0, "profile --format json --bench nw --config " CONFIG);
+    assert_int_equal(sum_of(json, "ops"), stored("ops", "totals where bench = 'nw'"));
+}
+
 static void no_output_replaces_a_database(G_GNUC_UNUSED void **state) {
     g_free(run(0, "dump --config " CONFIG " --bench scan --out kept"));
     g_free(run(2, "sim kept/model.xml --dram-out results/results.db"));
@@ -134,6 +143,7 @@ int main(void) {
         cmocka_unit_test(dumped_launches_take_the_stored_cycles),
         cmocka_unit_test(profiles_add_up_to_the_stored_counters),
         cmocka_unit_test(a_profile_shows_the_source_from_the_database_alone),
+        cmocka_unit_test(a_profile_is_of_the_stored_experiment),
         cmocka_unit_test(no_output_replaces_a_database),
         cmocka_unit_test(the_bottleneck_follows_the_machine),
     };
