@@ -1,6 +1,7 @@
 #include "dse/analysis/experiment.h"
 
 #include "dse/analysis/table.h"
+#include "dse/store/digests.h"
 #include "machine/axes.h"
 #include "machine/text.h"
 
@@ -231,10 +232,10 @@ static bool load_choices(Le1Store *store, const Le1Part *part, GPtrArray *all, G
     g_autofree char *condition = version_condition(part);
     Le1Table *stored = le1_table_read(
         le1_sql_prepare(le1_store_db(store), error,
-                        "SELECT '' || size AS size, opt, '' || refill AS refill, version FROM"
-                        " (SELECT DISTINCT size, opt, refill, version FROM %s WHERE %s"
-                        " ORDER BY 1, 2, 3)",
-                        part->version ? "history_totals" : "totals", condition),
+                        "SELECT '' || size AS size, opt, '' || refill AS refill, version, tool"
+                        " FROM (SELECT DISTINCT size, opt, refill, version, tool"
+                        " FROM history_totals WHERE %s AND (is_current OR %d) ORDER BY 1, 2, 3)",
+                        condition, part->version != NULL),
         error);
     if (!stored)
         return false;
@@ -243,6 +244,43 @@ static bool load_choices(Le1Store *store, const Le1Part *part, GPtrArray *all, G
         return le1_fail(
             error, LE1_ERROR_INPUT, "%s has no results; see: le1-dse query \"%s\"", part->label,
             part->version ? "select bench, tag, version from versions" : "select * from failures");
+    return true;
+}
+
+// A user's workload that failed on its last sweep may have been edited since its stored results.
+static bool check_last_sweep(Le1Store *store, const Le1Part *part, GError **error) {
+    if (part->version || le1_benchmark_find(part->bench))
+        return true;
+    g_auto(GStrv) earlier =
+        le1_sql_texts(le1_store_db(store), error,
+                      "SELECT v.version FROM versions v JOIN failures f USING(bench)"
+                      " WHERE bench = %Q AND is_current AND f.version IS NULL",
+                      part->bench);
+    return earlier && (!earlier[0] ||
+                       le1_fail(error, LE1_ERROR_INPUT,
+                                "the last sweep of %s failed, so its results may be out of date;"
+                                " sweep it again, or name the earlier version as %s@%s",
+                                part->bench, part->bench, earlier[0]));
+}
+
+// Versions that the user named may come from any compiler. The others must come from one.
+static bool check_tools(Choices *choices, GError **error) {
+    const Le1Part *first = NULL;
+    const char *first_tool = NULL;
+    for (unsigned i = 0; i < choices->stored->len; i++) {
+        Le1Part *part = le1_experiment_part(choices->experiment, i);
+        const char *tool = le1_table_text(choices->stored->pdata[i], 0, "tool");
+        part->other_tool = !g_str_equal(tool, le1_tool_digest);
+        if (part->version)
+            continue;
+        if (first && !g_str_equal(tool, first_tool))
+            return le1_fail(error, LE1_ERROR_INPUT,
+                            "%s and %s were swept with different compilers or timing models;"
+                            " sweep %s again",
+                            first->bench, part->bench, (part->other_tool ? part : first)->bench);
+        first = part;
+        first_tool = tool;
+    }
     return true;
 }
 
@@ -281,7 +319,8 @@ static bool settle(Le1Store *store, Le1Wish wish, Le1Experiment *experiment, GEr
     unsigned count = experiment->parts->len;
     bool going = true;
     for (unsigned i = 0; going && i < count; i++)
-        going = load_choices(store, le1_experiment_part(experiment, i), stored, error);
+        going = load_choices(store, le1_experiment_part(experiment, i), stored, error) &&
+                check_last_sweep(store, le1_experiment_part(experiment, i), error);
     for (unsigned i = 0; going && i < count; i++)
         going = narrow_to_size(&choices, le1_experiment_part(experiment, i), wish.sizes, error);
     going = going && narrow(&choices, NULL, "opt", wish.opt, error) &&
@@ -291,7 +330,8 @@ static bool settle(Le1Store *store, Le1Wish wish, Le1Experiment *experiment, GEr
 
     g_autofree char *refill = g_strdup_printf("%u", le1_axes[LE1_AXIS_REFILL].standard);
     Le1Preset preset;
-    if (!going || !choose(&choices, NULL, "opt", le1_preset_name(LE1_PRESET_FULL), error) ||
+    if (!going || !check_tools(&choices, error) ||
+        !choose(&choices, NULL, "opt", le1_preset_name(LE1_PRESET_FULL), error) ||
         !choose(&choices, NULL, "refill", refill, error) ||
         !le1_preset_parse(le1_table_text(stored->pdata[0], 0, "opt"), &preset, error))
         return false;

@@ -13,7 +13,8 @@ typedef struct {
     char *version; // a tag or the start of a version, or NULL for the current one
     char *label;   // all three, as a user types them
     double weight;
-    uint32_t size; // 0 for users' workloads
+    uint32_t size;   // 0 for users' workloads
+    bool other_tool; // its results are not of this build's compiler and timing model
 } Le1Part;
 
 typedef struct {

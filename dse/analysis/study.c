@@ -96,6 +96,20 @@ static bool load_part(Le1Study *study, const Le1Part *part, GHashTable *tallies,
     return failed != NULL;
 }
 
+static void note_other_tool(Le1Study *study) {
+    g_autoptr(GString) labels = g_string_new(NULL);
+    for (unsigned i = 0; i < study->parts->len; i++) {
+        const Le1Part *part = le1_experiment_part(study->experiment, i);
+        if (part->other_tool)
+            g_string_append_printf(labels, "%s%s", labels->len ? ", " : "", part->label);
+    }
+    if (labels->len)
+        le1_study_note(study,
+                       "The results of %s come from a build of le1-dse with another compiler or"
+                       " timing model.",
+                       labels->str);
+}
+
 static void note_left_out(Le1Study *study, GHashTable *tallies) {
     unsigned failed = 0, lacking = 0;
     g_autoptr(GList) all = g_hash_table_get_values(tallies);
@@ -212,6 +226,7 @@ static bool load(Le1Study *study, GError **error) {
     for (unsigned i = 0; i < experiment->parts->len; i++)
         if (!load_part(study, le1_experiment_part(experiment, i), tallies, error))
             return false;
+    note_other_tool(study);
     note_left_out(study, tallies);
     return keep_complete(study, tallies, error);
 }

@@ -145,8 +145,11 @@ static bool insert_rows(sqlite3 *db, const Le1Table *table, GError **error) {
 
 sqlite3 *le1_table_database(const Le1Table *table, GError **error) {
     g_autoptr(sqlite3) db = le1_sql_scratch();
-    g_autofree char *columns = g_strjoinv("\",\"", table->columns);
-    if (!le1_sql_run(db, error, "CREATE TABLE totals (\"%s\")", columns) ||
+    g_autoptr(GString) columns = g_string_new(NULL);
+    for (char **column = table->columns; *column; column++) // they compare as in the views
+        g_string_append_printf(columns, "%s\"%s\"%s", columns->len ? ", " : "", *column,
+                               g_str_equal(*column, "config") ? " COLLATE NOCASE" : "");
+    if (!le1_sql_run(db, error, "CREATE TABLE totals (%s)", columns->str) ||
         !LE1_SQL_TRANSACTION(db, insert_rows(db, table, error), error))
         return NULL;
     return g_steal_pointer(&db);

@@ -105,6 +105,29 @@ static void compare_sets_versions_side_by_side(void **state) {
     expect(2, "le1-dse compare blur blur", "*two versions*");
 }
 
+static void results_of_different_tools_are_not_mixed(void **state) {
+    (void)state;
+    add_results(DB, (Made){"old", 0, "a", "v1", FULL, FEW});
+    expect(0, "sqlite3 " DB " \"update version_rows set tool = 'earlier'\"", "");
+    add_results(DB, (Made){"new", 0, "b", .preset = FULL, FEW});
+    expect(2, "le1-dse best", "*different compilers*sweep old again*");
+    expect(2, "le1-dse pareto --bench old,new", "*different compilers*sweep old again*");
+    expect(0, "le1-dse best --bench old", "*results of old come from*another compiler*");
+    expect(0, "le1-dse compare old@v1 new", "*results of old@v1 come from*another compiler*");
+    expect(0, "le1-dse best --bench new 2>&1 | grep -c 'another compiler' || true", "0\n");
+}
+
+static void a_failed_sweep_does_not_leave_old_results_as_the_answer(void **state) {
+    (void)state;
+    add_results(DB, (Made){"w", 0, "a", "good", FULL, FEW});
+    expect(1, "le1-dse sweep --name w -- false", "*exit status 1*");
+    expect(2, "le1-dse best", "*last sweep of w failed*w@*");
+    expect(0, "le1-dse best --bench w@good", "*w@good: preset full*");
+    add_results(DB, (Made){"w", 0, "a", .preset = FULL, FEW});
+    expect(0, "le1-dse best --format name --where \"config = '4c-1w-1a-1m-1l-2b'\"",
+           "4C-1W-1A-1M-1L-2B\n*");
+}
+
 static void a_technology_applies_once_or_for_good(void **state) {
     (void)state;
     add_results(DB, (Made){"w", 0, "a", .preset = FULL, FEW});
@@ -128,6 +151,8 @@ int main(void) {
         scratch_test(answers_come_with_their_caveats),
         scratch_test(programs_get_the_columns_of_totals),
         scratch_test(compare_sets_versions_side_by_side),
+        scratch_test(results_of_different_tools_are_not_mixed),
+        scratch_test(a_failed_sweep_does_not_leave_old_results_as_the_answer),
         scratch_test(a_technology_applies_once_or_for_good),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
