@@ -17,6 +17,8 @@
     X(add_launch, "INSERT INTO launch_rows VALUES(?, ?, ?" MEASURE_PARAMETERS ")")                 \
     X(add_sum, "INSERT INTO sums(run_id, launches, kernel" MEASURE_COLUMNS ")"                     \
                " VALUES(?, ?, ?" MEASURE_PARAMETERS ")")                                           \
+    X(find_unverified, "SELECT id FROM runs WHERE version_id = ?1 AND opt = ?2"                    \
+                       " AND machine_id = ?3 AND NOT verified")                                    \
     X(add_failure, "REPLACE INTO failure_rows SELECT workload_id, id, ?3, ?2, ?4, datetime()"      \
                    " FROM version_rows WHERE id = ?1")                                             \
     X(drop_failure, "DELETE FROM failure_rows WHERE version_id = ?1 AND opt = ?2"                  \
@@ -74,6 +76,11 @@ static bool add_machine(Writer *writer, const Le1Machine *machine, int64_t *id, 
 static bool find_run(Writer *writer, int64_t machine, int64_t *id, GError **error) {
     sqlite3_bind_int64(writer->find_run, 3, machine);
     return find_id(writer->find_run, id, error);
+}
+
+static bool find_unverified(Writer *writer, int64_t machine, int64_t *id, GError **error) {
+    sqlite3_bind_int64(writer->find_unverified, 3, machine);
+    return find_id(writer->find_unverified, id, error);
 }
 
 // `number` is a launch's, or how many launches a sum has.
@@ -151,13 +158,30 @@ static bool add_outcome(Writer *writer, const Le1Machine *machine, const Le1Outc
     return le1_sql_execute(writer->add_failure, error);
 }
 
+static bool drop_unverified(Writer *writer, const Le1Machine *machine, GError **error) {
+    int64_t machine_id, id;
+    if (!find_machine(writer, machine, &machine_id, error) ||
+        !find_unverified(writer, machine_id, &id, error))
+        return false;
+    long long run = id;
+    return !run || le1_sql_run(writer->db, error,
+                               "DELETE FROM runs WHERE id = %lld;"
+                               "DELETE FROM sums WHERE run_id = %lld;"
+                               "DELETE FROM launch_rows WHERE run_id = %lld;"
+                               "DELETE FROM main.prices WHERE run_id = %lld",
+                               run, run, run, run);
+}
+
 static bool add_outcomes(Le1Store *store, int64_t version, Le1Preset preset,
                          const Le1Machine *machines, const Le1Outcome *outcomes, size_t count,
                          GError **error) {
     g_auto(Writer) writer = {0};
     sqlite3_int64 last_run = 0;
-    bool written = writer_prepare(&writer, store->db, version, preset, error) &&
-                   le1_sql_integer(store->db, &last_run, error, "SELECT max(id) FROM runs");
+    bool written = writer_prepare(&writer, store->db, version, preset, error);
+    for (size_t i = 0; written && i < count; i++)
+        if (outcomes[i].verified || outcomes[i].error)
+            written = drop_unverified(&writer, &machines[i], error);
+    written = written && le1_sql_integer(store->db, &last_run, error, "SELECT max(id) FROM runs");
     for (size_t i = 0; written && i < count; i++)
         written = add_outcome(&writer, &machines[i], &outcomes[i], error);
     return written && le1_store_price_runs(store, last_run, error);
@@ -189,22 +213,25 @@ bool le1_store_add_recording_failure(Le1Store *store, const Le1Version *version,
     return STORE_WRITE(store, add_recording_failure(store, version, cause, error), error);
 }
 
-static bool has_results(Writer *writer, const Le1Machine *machines, size_t count, bool *stored,
-                        GError **error) {
+static bool has_results(Writer *writer, const Le1Machine *machines, size_t count,
+                        bool verified_only, bool *stored, GError **error) {
     for (size_t i = 0; i < count; i++) {
-        int64_t machine, run;
+        int64_t machine, run, unverified = 0;
         if (!find_machine(writer, &machines[i], &machine, error) ||
-            !find_run(writer, machine, &run, error))
+            !find_run(writer, machine, &run, error) ||
+            (verified_only && !find_unverified(writer, machine, &unverified, error)))
             return false;
-        stored[i] = run != 0;
+        stored[i] = run && !unverified;
     }
     return true;
 }
 
 bool le1_store_has_results(Le1Store *store, int64_t version, Le1Preset preset,
-                           const Le1Machine *machines, size_t count, bool *stored, GError **error) {
+                           const Le1Machine *machines, size_t count, bool verified_only,
+                           bool *stored, GError **error) {
     g_auto(Writer) writer = {0};
     return writer_prepare(&writer, store->db, version, preset, error) &&
            le1_sql_run(store->db, error, "BEGIN") &&
-           le1_sql_end(store->db, has_results(&writer, machines, count, stored, error), error);
+           le1_sql_end(store->db,
+                       has_results(&writer, machines, count, verified_only, stored, error), error);
 }

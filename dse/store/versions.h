@@ -33,9 +33,11 @@ GBytes *le1_store_recording(Le1Store *store, const char *digest, GError **error)
 
 // Sets `stored[i]` if the version has a result for `machines[i]`.
 bool le1_store_has_results(Le1Store *store, int64_t version, Le1Preset preset,
-                           const Le1Machine *machines, size_t count, bool *stored, GError **error);
+                           const Le1Machine *machines, size_t count, bool verified_only,
+                           bool *stored, GError **error);
 
-// Commits results and failures together. A result replaces its machine's earlier failure.
+// Commits results and failures together. A result replaces its machine's earlier failure, and a
+// verified result or a failure replaces an unverified result.
 bool le1_store_add_outcomes(Le1Store *store, int64_t version, Le1Preset preset,
                             const Le1Machine *machines, const Le1Outcome *outcomes, size_t count,
                             GError **error);

@@ -126,13 +126,16 @@ static void task_free(Task *task) {
 // Gives the track a batch for each core of the machines that the store lacks.
 static bool find_missing(Schedule *schedule, Track *track, GError **error) {
     Le1Assignment *assignment = track->assignment;
+    // The program itself can judge results that were left unverified. Other hosts do not run it.
+    bool can_judge = assignment->source->argv && !schedule->plans;
     g_ptr_array_set_size(track->batches, 0);
     for (Le1Preset preset = 0; preset < LE1_PRESET_COUNT; preset++) {
         const GArray *wanted = assignment->machines[preset];
         g_autofree bool *stored = g_new0(bool, wanted->len);
         if (wanted->len && !schedule->whole &&
             !le1_store_has_results(schedule->sweep->store, assignment->version, preset,
-                                   (Le1Machine *)wanted->data, wanted->len, stored, error))
+                                   (Le1Machine *)wanted->data, wanted->len, can_judge, stored,
+                                   error))
             return false;
         g_autoptr(GArray) missing = g_array_new(false, false, sizeof(Le1Machine));
         for (unsigned i = 0; i < wanted->len; i++)

@@ -107,6 +107,24 @@ static void a_profile_shows_the_source_from_the_database_alone(G_GNUC_UNUSED voi
     assert_int_equal(cycles, stored("context_cycles", "totals where bench = 'blur'"));
 }
 
+static void the_program_judges_what_was_left_unverified(G_GNUC_UNUSED void **state) {
+#define VERDICT "query --db race.db --format csv 'select checked_by from totals where banks > 1'"
+#define SWEEP_RACE "sweep --db race.db --config "
+    for (int strict = 0; strict <= 1; strict++) { // a strict one rejects what several contexts give
+        g_autofree char *program = g_strdup_printf(" --name race -- '%s' enqueue %d", HOST, strict);
+        g_autofree char *record = g_strconcat(SWEEP_RACE "1C-1W-1A-1M-1L-1B", program, NULL);
+        g_autofree char *judge = g_strconcat(SWEEP_RACE CONFIG, program, NULL);
+        g_free(run(0, record));
+        g_free(run(0, SWEEP_RACE CONFIG " --bench race"));
+        g_autofree char *before = run(0, VERDICT);
+        assert_string_equal(before, "checked_by\nnone\n");
+        g_free(run(strict, judge));
+        g_autofree char *after = run(0, VERDICT);
+        assert_string_equal(after, strict ? "checked_by\n" : "checked_by\nexit status\n");
+        assert_int_equal(g_unlink("race.db"), 0);
+    }
+}
+
 static void a_profile_is_of_the_stored_experiment(G_GNUC_UNUSED void **state) {
     g_free(
         run(0, "sweep --db odd.db --bench nw --size 16 --opt basic --refill 0 --config " CONFIG));
@@ -143,6 +161,7 @@ int main(void) {
         cmocka_unit_test(dumped_launches_take_the_stored_cycles),
         cmocka_unit_test(profiles_add_up_to_the_stored_counters),
         cmocka_unit_test(a_profile_shows_the_source_from_the_database_alone),
+        cmocka_unit_test(the_program_judges_what_was_left_unverified),
         cmocka_unit_test(a_profile_is_of_the_stored_experiment),
         cmocka_unit_test(no_output_replaces_a_database),
         cmocka_unit_test(the_bottleneck_follows_the_machine),
