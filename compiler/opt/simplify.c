@@ -50,6 +50,15 @@ static void narrow_stored_data(IrValue *store) {
         store->args[1] = data->args[0];
 }
 
+// Its call may have given way to an earlier one, whose results the calls between would overwrite.
+static void move_to_call(IrValue *result) {
+    IrValue *call = result->args[0], *previous = result->previous;
+    if (previous == call || (previous && previous->op == IR_RESULT && previous->args[0] == call))
+        return;
+    ir_remove(result);
+    ir_insert(result, call->block, call->next);
+}
+
 // Returns whether it changed the flow, or a phi that earlier values may have read.
 static bool simplify_values(IrFunction *function) {
     bool changed = false;
@@ -67,6 +76,8 @@ static bool simplify_values(IrFunction *function) {
                 simpler = earlier_load(&algebra, value);
             if (simpler != value)
                 ir_replace(value, simpler);
+            else if (value->op == IR_RESULT)
+                move_to_call(value);
         }
     return changed;
 }
