@@ -75,6 +75,16 @@ static IrValue *private_address(Jam *jam, IrValue *object, uint32_t copy) {
     return ir_binary(at, LE1_ADD, object, ir_with_number(at, IR_MUL, item, bytes));
 }
 
+// Whether one of the ids is a bound of the box, which lies within the group only where it is not
+// empty. Work on such an id can be hoisted past that test, and there it must not pass for small.
+static bool follows_from_a_bound(const Jam *jam, const Variation *variation) {
+    for (uint32_t dimension = 0; dimension < 3; dimension++)
+        if (variation->varies >> dimension & 1 && jam->ids[dimension]->op != IR_PHI &&
+            !ir_is_constant(jam->ids[dimension]))
+            return true;
+    return false;
+}
+
 // `after_first` says that the first work-item's copy of `value` has certainly run.
 static IrValue *copy_value(Jam *jam, const IrValue *value, uint32_t copy, bool after_first) {
     IrCursor *at = &jam->builder->at;
@@ -90,6 +100,8 @@ static IrValue *copy_value(Jam *jam, const IrValue *value, uint32_t copy, bool a
     IrValue *made = ir_copy(at, value);
     IR_EACH_ARG (i, made)
         made->args[i] = look_up(jam, value->args[i], copy);
+    if (made->count && ir_is_pure(value) && follows_from_a_bound(jam, variation))
+        made->zeros = 0;
     tag(jam, made, copy);
     made->access.steady = jam->segment->is_steady[value->id];
     return value->op == IR_OBJECT && variation->varies ? private_address(jam, made, copy) : made;
