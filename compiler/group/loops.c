@@ -16,6 +16,8 @@ enum { LARGE_BODY = 128 };
 // Below this many operations for each work-item, the estimates of trips are too rough to rank
 // loops.
 enum { NEGLIGIBLE_FROM = 5000 };
+// Interleaved work-items' private memory stays within the stack of the thesis's machines.
+enum { INTERLEAVED_BYTES = 256 << 10 };
 
 typedef struct {
     Builder *builder;
@@ -100,6 +102,14 @@ static bool may_spin(const Stretch *stretch) {
     return false;
 }
 
+// Without barriers, each interleaved work-item adds its private memory to the stack.
+static uint32_t copies_on_stack(const Builder *builder) {
+    uint64_t bytes = 1;
+    LIST_EACH (IrObject, object, builder->kernel->unit->objects)
+        bytes += object.per_item && !builder->uniformity.has_barrier ? object.bytes : 0;
+    return INTERLEAVED_BYTES / bytes;
+}
+
 static uint32_t choose_copies(const Builder *builder, const Segment *segment, uint32_t most) {
     const GroupOptions *options = builder->options;
     const IrBlock *hottest = hottest_block(&segment->stretch);
@@ -107,6 +117,7 @@ static uint32_t choose_copies(const Builder *builder, const Segment *segment, ui
     uint32_t room = is_negligible(builder, segment) ? options->room / 64 : options->room;
     if (may_spin(&segment->stretch))
         return 1;
+    most = MIN(most, copies_on_stack(builder));
     if (is_in_inner_loop(&segment->stretch, hottest) && jam_shares_loop(builder, hottest->loop)) {
         uint32_t spare = options->core.regs - MIN(options->core.regs, WORKING_REGISTERS);
         most = MIN(most, spare / MAX(1, registers_of_copy(builder, hottest->loop)));
