@@ -110,7 +110,7 @@ static Variant make_variant(const Le1Kernel *kernel, const GroupOptions *options
         finish(function, passes);
     // Callees leave the counters alone, since their callers may be using them.
     IrFunction *group = variant.unit->functions.items[0];
-    opt_count_loops(group, le1_machine_runs(&options->core, LE1_LOOP0) ? LE1_LOOP_COUNTERS : 0);
+    opt_count_loops(group, options->counters);
     print(passes, "count_loops", group);
     return variant;
 }
@@ -120,7 +120,8 @@ static Variant find_variant(Le1Kernel *kernel, const GroupOptions *options, GStr
     for (uint32_t i = 0; !passes && i < kernel->variants->len; i++) {
         const GroupOptions *known = &g_array_index(kernel->variants, Variant, i).options;
         if (!memcmp(&known->core, &options->core, sizeof known->core) &&
-            known->room == options->room && known->cuts == options->cuts)
+            known->room == options->room && known->cuts == options->cuts &&
+            known->counters == options->counters)
             return g_array_index(kernel->variants, Variant, i);
     }
     Variant variant = make_variant(kernel, options, passes);
@@ -178,12 +179,13 @@ void le1_kernel_free(Le1Kernel *kernel) {
     g_free(kernel);
 }
 
-static Le1Image *generate(Le1Kernel *kernel, const BackOptions *back, uint32_t room,
-                          GString *passes, GError **error) {
+static Le1Image *generate_with(Le1Kernel *kernel, const BackOptions *back, uint32_t room,
+                               uint32_t counters, GString *passes, GError **error) {
     GroupOptions options = {kernel->shape,
                             {.regs = back->core.regs, .clusters = back->core.clusters},
                             room,
-                            back->optimizes};
+                            back->optimizes,
+                            counters};
     memcpy(options.core.ext, back->core.ext, sizeof options.core.ext);
     Variant variant = find_variant(kernel, &options, passes);
     const IrUnit *unit = variant.unit;
@@ -205,6 +207,15 @@ static Le1Image *generate(Le1Kernel *kernel, const BackOptions *back, uint32_t r
     image->prints = unit->prints;
     image->synchronizes = unit->synchronizes;
     return image;
+}
+
+// Whether a hardware loop's syllable reaches its end shows only once the code is packed.
+static Le1Image *generate(Le1Kernel *kernel, const BackOptions *back, uint32_t room,
+                          GString *passes, GError **error) {
+    Le1Image *image = le1_machine_runs(&back->core, LE1_LOOP0)
+                          ? generate_with(kernel, back, room, LE1_LOOP_COUNTERS, passes, NULL)
+                          : NULL;
+    return image ? image : generate_with(kernel, back, room, 0, passes, error);
 }
 
 static uint32_t size_of(const IrUnit *unit) {

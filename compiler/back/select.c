@@ -233,8 +233,12 @@ static void describe_block(Block *block, const IrBlock *model, Block *const *blo
     const IrBlock *above = model->dominator;
     if (!above)
         return;
-    block->aside = blocks[above->id]->aside;
-    block->is_rare = blocks[above->id]->is_rare;
+    // What follows a loop is as likely as the loop, even if the way out of it is unlikely.
+    const IrBlock *like = above;
+    for (const IrLoop *left = above->loop; !flow_in_loop(model, left); left = left->parent)
+        like = left->header;
+    block->aside = blocks[like->id]->aside;
+    block->is_rare = blocks[like->id]->is_rare;
     if (model->predecessors.count == 1 && flow_in_loop(model, above->loop)) {
         double odds = flow_odds(above, above->successors[0] != model);
         block->is_rare |= odds < 0.01;

@@ -9,6 +9,7 @@ typedef struct {
     Le1Machine core; // only its registers, clusters and extensions are set
     uint32_t room; // the operations that one loop's interleaved work-items may take; 0 for one item
     bool cuts;     // turn tests of ids into loop bounds, and take uniform tests out of the loops
+    uint32_t counters; // of hardware loops
 } GroupOptions;
 
 // Whether every barrier lies in control flow that is provably the same for all work-items.
