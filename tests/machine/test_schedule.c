@@ -5,6 +5,8 @@
 #define SHORT .source = LE1_SOURCE_SHORT
 #define END .last = true
 #define HALT {LE1_HALT, END}
+#define WAIT {LE1_NOP, END}
+#define WAIT_5 WAIT, WAIT, WAIT, WAIT, WAIT
 #define CODE(...)                                                                                  \
     (Le1Syllable[]) {                                                                              \
         __VA_ARGS__, {                                                                             \
@@ -22,13 +24,22 @@ static uint32_t assemble(const Le1Syllable *code, uint32_t words[MAX_WORDS]) {
 }
 
 // `complaint` is NULL for code that keeps the rules.
-static void check(const char *complaint, const Le1Syllable *code) {
-    Le1Machine machine = named("1C-4W-2A-1M-1L-1B-32R");
+static void check_on(const char *name, const char *complaint, const Le1Syllable *code) {
+    Le1Machine machine = named(name);
     uint32_t words[MAX_WORDS], count = assemble(code, words);
     GError *error = NULL;
     assert_int_equal(le1_check_schedule(words, count, &machine, &error), !complaint);
     if (complaint)
         assert_says(&error, complaint);
+}
+
+static void check(const char *complaint, const Le1Syllable *code) {
+    check_on("1C-4W-2A-1M-1L-1B-32R", complaint, code);
+}
+
+// The second cluster has r16 to r31.
+static void check_extended(const char *complaint, const Le1Syllable *code) {
+    check_on("1C-4W-2A-2M-2L-2B-32R-2K+fpu+loop", complaint, code);
 }
 
 TEST(a_bundle_keeps_to_its_units) {
@@ -80,8 +91,64 @@ TEST(control_stays_in_the_code) {
 
     Le1Machine machine = le1_machine_scalar();
     GError *error = NULL;
-    assert_false(le1_check_schedule((uint32_t[]){0xc0000000}, 1, &machine, &error));
-    assert_says(&error, "0xc0000000 is no instruction");
+    assert_false(le1_check_schedule((uint32_t[]){0x87e00180}, 1, &machine, &error));
+    assert_says(&error, "0x87e00180 is no instruction");
+}
+
+TEST(extensions_must_be_present) {
+    check("lacks the extension fpu", CODE({LE1_FADD, .d = 2}, HALT));
+    check("lacks the extension loop", CODE({LE1_LOOP0, SHORT, 1, END}, WAIT, HALT));
+    check("no second cluster", CODE({LE1_ADD, .d = 2, .cluster = 1}, HALT));
+}
+
+TEST(slow_results_are_waited_for) {
+    Le1Syllable add = {LE1_FADD, .d = 2, END}, root = {LE1_FSQRT, .d = 2, END};
+    Le1Syllable use = {LE1_ADD, .d = 3, .a = 2, END};
+    check_extended(NULL, CODE(add, WAIT, WAIT, WAIT, use, HALT));
+    check_extended("r2 is still being computed", CODE(add, WAIT, WAIT, use, HALT));
+    check_extended("r2 is still being computed", CODE(add, WAIT, WAIT, {LE1_ADD, .d = 2}, HALT));
+    check_extended(NULL, CODE(root, WAIT_5, WAIT_5, WAIT, WAIT, WAIT, use, HALT));
+    check_extended("r2 is still", CODE(root, WAIT_5, WAIT_5, WAIT, WAIT, use, HALT));
+    check_extended(NULL, CODE(add, WAIT, HALT));
+    check_extended("would outlast the transfer", CODE(add, HALT));
+}
+
+TEST(the_divider_takes_one_operation_at_a_time) {
+    Le1Syllable root = {LE1_FSQRT, .d = 2, END}, divide = {LE1_FDIV, .d = 3, END};
+    check_extended(NULL, CODE(root, WAIT_5, WAIT_5, WAIT, divide, WAIT_5, WAIT_5, WAIT, HALT));
+    check_extended("the divider is busy", CODE(root, WAIT_5, WAIT_5, divide, HALT));
+}
+
+TEST(a_hardware_loop_hides_no_latency) {
+    Le1Syllable count = {LE1_ADD, .d = 2, .a = 2, END}, slow = {LE1_FADD, .d = 2, END};
+    check_extended(NULL, CODE({LE1_LOOP0, SHORT, 2, END}, count, WAIT, HALT));
+    check_extended("r2 is read", CODE({LE1_LOOP0, SHORT, 1, END}, count, HALT));
+    check_extended("r2 is read",
+                   CODE({LE1_LOOP0, SHORT, 2, END}, {LE1_ADD, .d = 3, .a = 2, END}, count, HALT));
+    check_extended(NULL, CODE({LE1_LOOP0, SHORT, 4, END}, slow, WAIT, WAIT, WAIT, HALT));
+    check_extended("outlasts it", CODE({LE1_LOOP0, SHORT, 3, END}, slow, WAIT, WAIT, HALT));
+}
+
+TEST(hardware_loops_nest_and_end) {
+    Le1Syllable outer = {LE1_LOOP1, SHORT, 3, END};
+    check_extended(NULL, CODE(outer, {LE1_LOOPI0, SHORT, 1, END}, WAIT, WAIT, HALT));
+    check_extended("same counter", CODE(outer, {LE1_LOOPI1, SHORT, 1, END}, WAIT, WAIT, HALT));
+    check_extended("ends the loop", CODE(outer, {LE1_LOOP0, SHORT, 2, END}, WAIT, WAIT, HALT));
+    check_extended("ends the loop", CODE(outer, {LE1_LOOP0, SHORT, 3, END}, WAIT_5, HALT));
+    check_extended("no bundle at 0x000c", CODE(outer, WAIT, {LE1_NOP}, WAIT, HALT));
+    check_extended("has a transfer", CODE(outer, WAIT, WAIT, {LE1_BR, SHORT, 4, END}, HALT));
+}
+
+TEST(clusters_keep_to_their_own) {
+    Le1Syllable first = {LE1_ADD, .d = 15, .a = 1};
+    check_extended(NULL, CODE(first, {LE1_ADD, .d = 16, .a = 1, .cluster = 1}, HALT));
+    check_extended("too much for one cluster", CODE(first, {LE1_ADD, .d = 2}, HALT));
+    check_extended("too much for one cluster",
+                   CODE(first, {LE1_MPYL, .d = 2}, {LE1_LDW, SHORT, .d = 3}, HALT));
+    check_extended("r16 is in the other cluster", CODE({LE1_ADD, .d = 2, .b = 16}, HALT));
+    check_extended("r15 is in the other cluster", CODE({LE1_ADD, .d = 15, .cluster = 1}, HALT));
+    check_extended(NULL, CODE({LE1_COPY, .d = 2, .a = 16}, HALT));
+    check_extended("r16 is in the other cluster", CODE({LE1_COPY, .d = 16, .a = 2}, HALT));
 }
 
 TEST(a_listing_shows_bundles_and_lines) {
@@ -112,6 +179,12 @@ int main(void) {
         cmocka_unit_test(only_a_taken_transfer_hides_latency),
         cmocka_unit_test(registers_lie_in_the_file),
         cmocka_unit_test(control_stays_in_the_code),
+        cmocka_unit_test(extensions_must_be_present),
+        cmocka_unit_test(slow_results_are_waited_for),
+        cmocka_unit_test(the_divider_takes_one_operation_at_a_time),
+        cmocka_unit_test(a_hardware_loop_hides_no_latency),
+        cmocka_unit_test(hardware_loops_nest_and_end),
+        cmocka_unit_test(clusters_keep_to_their_own),
         cmocka_unit_test(a_listing_shows_bundles_and_lines),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,1 @@
+le1_tests(LINK front_test_support machine_test_support)
