@@ -5,6 +5,13 @@
 #define ONE_MACHINE " --config 1C-1W-1A-1M-1L-1B"
 #define MODEL "'" LE1_SOURCE_DIR "/tests/machine/model.xml'"
 
+// Starts a command that may use 1 GB. A sanitizer reserves far more than that for itself.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define CAP_MEMORY ""
+#else
+#define CAP_MEMORY "ulimit -d 1000000; "
+#endif
+
 static void assert_refused(const char *words, const char *cause) {
     run(2, "ulimit -t 10; " CAP_MEMORY "le1-dse %s", words);
     assert_contains(messages(), cause);

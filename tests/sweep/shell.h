@@ -16,13 +16,6 @@ int leave_folder(void **state);
 // last line end. The text lasts until the test ends.
 const char *run(int status, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-// Starts a command that may use 1 GB. A sanitizer reserves far more than that for itself.
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define CAP_MEMORY ""
-#else
-#define CAP_MEMORY "ulimit -d 1000000; "
-#endif
-
 // The standard error of the last command.
 const char *messages(void);
 
