@@ -159,8 +159,11 @@ static Le1Table *price_and_join(const Le1Study *study, bool smooth) {
         Le1Silicon chip = le1_silicon_estimate(le1_store_technology(study->store),
                                                &g_array_index(study->machines, Le1Machine, row),
                                                g_array_index(study->needs, Le1Needs, row));
-        if (smooth)
+        if (smooth) { // a cycle costs the same energy at either clock
+            chip.power_mw = chip.leakage_mw +
+                            (chip.power_mw - chip.leakage_mw) * chip.fmax_trend_mhz / chip.fmax_mhz;
             chip.fmax_mhz = chip.fmax_trend_mhz;
+        }
         Le1Silicon slowed = le1_slow_down(&chip, question->clock_mhz, question->power_cap_mw);
         for (unsigned i = 0; i < study->parts->len; i++)
             le1_mix_price(study->parts->pdata[i], row, &chip, &slowed);

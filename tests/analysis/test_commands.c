@@ -74,6 +74,11 @@ static void answers_come_with_their_caveats(void **state) {
            "le1-dse best --bench wide --config 4C-2W-2A-1M-1L-4B,2c-2w-2a-1m-1l-2b --maximize "
            "fmax_mhz",
            "*4C-2W-2A-1M-1L-4B*384.9*85.3177*measured*smooth trend*2C-2W-2A-1M-1L-2B*");
+    // Far below every Fmax, the trend of Fmax decides nothing.
+    expect(0,
+           "for cap in 6 8 10 12 14 16 18 20; do le1-dse best --bench wide --power-cap $cap;"
+           " done 2>&1 | grep -c 'smooth trend' || true",
+           "0\n");
 }
 
 static void programs_get_the_columns_of_totals(void **state) {
