@@ -205,6 +205,17 @@ static void note_clocks(Le1Study *study) {
                        leaking, question->power_cap_mw);
 }
 
+static void note_unverified(Le1Study *study) {
+    unsigned count = 0;
+    for (unsigned row = 0; row < study->kept->count; row++)
+        count += le1_table_number(study->kept, row, "verified") == 0;
+    if (count)
+        le1_study_note(study,
+                       "The outputs on %u of the machines could not be verified;"
+                       " --where verified leaves those out.",
+                       count);
+}
+
 // Whether the store priced some machine's parts as different chips.
 static bool memories_differ(const Le1Study *study) {
     for (unsigned i = 1; i < study->parts->len; i++)
@@ -255,7 +266,10 @@ Le1Study *le1_study_new(Le1Store *store, Le1Question question, GError **error) {
     if (study->all->count == 0)
         study->why_empty = g_strdup("no machine ran every workload");
     study->kept = apply_conditions(study, study->all, &study->why_empty, error);
-    return study->kept ? g_steal_pointer(&study) : NULL;
+    if (!study->kept)
+        return NULL;
+    note_unverified(study);
+    return g_steal_pointer(&study);
 }
 
 Le1Study *le1_study_under(const Le1Study *study, const char *opt, GError **error) {

@@ -108,11 +108,15 @@ static bool answer(const Inquiry *inquiry, GError **error) {
     bool single = inquiry->objectives->len == 1;
     g_autoptr(Le1Table) best = single ? le1_answer_best(study->kept, inquiry->objectives, 1)
                                       : le1_answer_front(study->kept, inquiry->objectives);
-    le1_study_note(
-        study, "Tried %u of %" PRIu64 " machines. %s %s.", tried->len,
-        le1_space_count(inquiry->request.space), single ? "This machine is" : "This front is",
-        !inquiry->result.proven ? "only the best found; a larger --budget may improve on it"
-                                : "proven: no other machine can do better");
+    static const char *const verdicts[][2] = {
+        {"This front is only the best found; a larger --budget may improve on it",
+         "This front is proven: no other machine can do better"},
+        {"This machine is only the best found; a larger --budget may improve on it",
+         "This machine is proven: no other machine can do better"},
+        {"None qualifies, but a larger --budget may find one", "No other can qualify either"}};
+    le1_study_note(study, "Tried %u of %" PRIu64 " machines. %s.", tried->len,
+                   le1_space_count(inquiry->request.space),
+                   verdicts[best->count ? single : 2][inquiry->result.proven]);
     return write_models(study, best, error) &&
            le1_print_machines(study, best, inquiry->objectives, inquiry->format, error);
 }

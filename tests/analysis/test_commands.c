@@ -74,6 +74,8 @@ static void answers_come_with_their_caveats(void **state) {
            "le1-dse best --bench wide --config 4C-2W-2A-1M-1L-4B,2c-2w-2a-1m-1l-2b --maximize "
            "fmax_mhz",
            "*4C-2W-2A-1M-1L-4B*384.9*85.3177*measured*smooth trend*2C-2W-2A-1M-1L-2B*");
+    expect(0, "sqlite3 " DB " 'update runs set verified = 0' && le1-dse pareto --bench wide",
+           "*of the machines could not be verified*");
     // Far below every Fmax, the trend of Fmax decides nothing.
     expect(0,
            "for cap in 6 8 10 12 14 16 18 20; do le1-dse best --bench wide --power-cap $cap;"

@@ -49,6 +49,7 @@ static void an_impossible_condition_is_said(void **state) {
     write_kernel("k", "out[i] = in[i];");
     run(1, "le1-dse search --kernel k.sim --where 'power_mw < 1'");
     assert_contains(messages(), "no machine");
+    assert_null(strstr(messages(), "is proven"));
 }
 
 int main(void) {
