@@ -28,6 +28,8 @@ GArray *le1_profile_candidates(const Le1KernelProfile *profile) {
     g_array_set_clear_func(candidates, clear_candidate);
     g_auto(GStrv) functions = le1_program_callees(profile->program, profile->kernel);
     for (char **function = functions; *function; function++) {
+        if (g_str_has_prefix(*function, "_Z")) // built-in, and there may be hundreds
+            continue;
         Le1Candidate candidate = {.context_cycles = cycles_in(profile, *function)};
         if (candidate.context_cycles)
             candidate.custom = le1_custom_define(profile->program, *function, NULL);

@@ -2,6 +2,7 @@
 
 #include <ftw.h>
 #include <glib/gstdio.h>
+#include <sys/wait.h>
 
 void assert_no_error(const GError *error) {
     if (error)
@@ -133,4 +134,14 @@ Le1Outcome replay_on(Le1Workload *workload, const char *name, uint64_t max_cycle
     le1_workload_replay(workload, &machine, 1, &(Le1ReplayOptions){LE1_PRESET_FULL, max_cycles},
                         &outcome);
     return outcome;
+}
+
+char *run_tool(int status, const char *arguments) {
+    g_autofree char *line = g_strdup_printf("'%s/le1-dse' %s", LE1_BUILD_DIR, arguments);
+    g_autofree char *out = NULL, *messages = NULL;
+    int end;
+    assert_true(g_spawn_command_line_sync(line, &out, &messages, &end, NULL));
+    if (!WIFEXITED(end) || WEXITSTATUS(end) != status)
+        fail_msg("%s ended with %#x: %s", arguments, end, messages);
+    return status ? g_steal_pointer(&messages) : g_steal_pointer(&out);
 }

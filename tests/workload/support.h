@@ -38,3 +38,7 @@ void assert_replays(Le1Workload *workload, const char *const *names, const char 
 
 // On one machine, under `full`. The caller clears the outcome.
 Le1Outcome replay_on(Le1Workload *workload, const char *name, uint64_t max_cycles);
+
+// Runs le1-dse, which must end with `status`. Gives its standard output, or if that is not 0, its
+// standard error.
+char *run_tool(int status, const char *arguments);

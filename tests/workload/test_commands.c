@@ -2,21 +2,10 @@
 #include "support.h"
 
 #include <glib/gstdio.h>
-#include <sys/wait.h>
+#include <unistd.h>
 
 #define CONFIG "4C-2W-2A-1M-1L-2B"
 #define BLUR LE1_BUILD_DIR "/tests/workload/example_blur"
-
-// Standard output, or if `status` is not 0, standard error.
-static char *run(int status, const char *arguments) {
-    g_autofree char *line = g_strdup_printf("'%s/le1-dse' %s", LE1_BUILD_DIR, arguments);
-    g_autofree char *out = NULL, *messages = NULL;
-    int end;
-    assert_true(g_spawn_command_line_sync(line, &out, &messages, &end, NULL));
-    if (!WIFEXITED(end) || WEXITSTATUS(end) != status)
-        fail_msg("%s ended with %#x: %s", arguments, end, messages);
-    return status ? g_steal_pointer(&messages) : g_steal_pointer(&out);
-}
 
 static uint64_t number_after(const char *text, const char *label) {
     assert_contains(text, label);
@@ -26,7 +15,7 @@ static uint64_t number_after(const char *text, const char *label) {
 static uint64_t stored(const char *column, const char *rows) {
     g_autofree char *query = g_strdup_printf(
         "query --format csv \"select %s from %s and config = '" CONFIG "'\"", column, rows);
-    g_autofree char *out = run(0, query);
+    g_autofree char *out = run_tool(0, query);
     return number_after(out, "\n");
 }
 
@@ -41,10 +30,11 @@ static uint64_t sum_of(const char *json, const char *key) {
 static int sweep(void **state) {
     if (enter_scratch(state) != 0)
         return -1;
-    g_free(run(0, "sweep --bench bitonic,nw --size bitonic=2048,nw=48 --config " CONFIG));
-    g_free(run(0, "sweep --config " CONFIG " --kernel '" LE1_SOURCE_DIR "/examples/scan.sim'"));
+    g_free(run_tool(0, "sweep --bench bitonic,nw --size bitonic=2048,nw=48 --config " CONFIG));
+    g_free(
+        run_tool(0, "sweep --config " CONFIG " --kernel '" LE1_SOURCE_DIR "/examples/scan.sim'"));
     assert_int_equal(symlink(BLUR, "blur"), 0);
-    g_free(run(0, "sweep --config " CONFIG " -- ./blur 32"));
+    g_free(run_tool(0, "sweep --config " CONFIG " -- ./blur 32"));
     return g_unlink("blur");
 }
 
@@ -60,16 +50,16 @@ static void dumped_launches_take_the_stored_cycles(G_GNUC_UNUSED void **state) {
         g_autofree char *dump =
             g_strdup_printf("dump --config " CONFIG " --out d --bench %s --launch %s %s",
                             cases[i][0], cases[i][1], cases[i][2]);
-        g_free(run(0, dump));
-        g_autofree char *json = run(0, "sim d/model.xml --engine plain --format json");
+        g_free(run_tool(0, dump));
+        g_autofree char *json = run_tool(0, "sim d/model.xml --engine plain --format json");
         g_autofree char *rows = g_strdup_printf("launches where bench = '%s' and launch = %s",
                                                 cases[i][0], cases[i][1]);
         assert_int_equal(number_after(json, "\"cycles\":"), stored("cycles", rows));
         assert_int_equal(sum_of(json, "bank_conflicts"), stored("bank_conflicts", rows));
     }
-    g_autofree char *passes = run(0, "dump --config " CONFIG " --bench scan --passes");
+    g_autofree char *passes = run_tool(0, "dump --config " CONFIG " --bench scan --passes");
     assert_true(strlen(passes) > 1000 && g_file_test("dump/kernel.s", G_FILE_TEST_EXISTS));
-    g_autofree char *refusal = run(2, "dump --config " CONFIG " --bench scan --launch 1");
+    g_autofree char *refusal = run_tool(2, "dump --config " CONFIG " --bench scan --launch 1");
     assert_contains(refusal, "launches 0 to 0");
 }
 
@@ -84,17 +74,18 @@ static void profiles_add_up_to_the_stored_counters(G_GNUC_UNUSED void **state) {
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *profile =
             g_strconcat("profile --format json --config " CONFIG " --bench ", cases[i][0], NULL);
-        g_autofree char *json = run(0, profile);
+        g_autofree char *json = run_tool(0, profile);
         for (const char *const *counter = counters; *counter; counter++)
             assert_int_equal(sum_of(json, *counter), stored(*counter, cases[i][1]));
     }
     g_autofree char *causes =
-        run(0, "profile --format json --config " CONFIG " --bench scan --by cause");
+        run_tool(0, "profile --format json --config " CONFIG " --bench scan --by cause");
     assert_int_equal(sum_of(causes, "cycles"), 4 * stored("cycles", "totals where bench = 'scan'"));
 }
 
 static void a_profile_shows_the_source_from_the_database_alone(G_GNUC_UNUSED void **state) {
-    g_autofree char *summary = run(0, "profile --config " CONFIG " --bench blur --out callgrind");
+    g_autofree char *summary =
+        run_tool(0, "profile --config " CONFIG " --bench blur --out callgrind");
     assert_contains(summary, "sum += in[clamp(");
     g_autofree char *text = NULL;
     assert_true(g_file_get_contents("callgrind", &text, NULL, NULL));
@@ -149,10 +140,10 @@ static void the_bottleneck_follows_the_machine(G_GNUC_UNUSED void **state) {
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *profile = g_strconcat("profile --bench ", cases[i][0], NULL);
-        g_autofree char *summary = run(0, profile);
+        g_autofree char *summary = run_tool(0, profile);
         assert_contains(summary, cases[i][1]);
     }
-    g_autofree char *refusal = run(2, "profile --config " CONFIG " --bench scan/scann");
+    g_autofree char *refusal = run_tool(2, "profile --config " CONFIG " --bench scan/scann");
     assert_contains(refusal, "unknown kernel");
 }
 
