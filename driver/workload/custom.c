@@ -92,18 +92,32 @@ char *le1_workload_units(const Le1Workload *workload, const Le1Machine *machine,
     return g_variant_n_children(units) ? g_variant_print(units, false) : NULL;
 }
 
-double le1_units_area_um2(const char *units, const Le1Technology *technology) {
+static void raise_areas(GHashTable *areas, const char *units, const Le1Technology *technology) {
     g_autoptr(GVariant) parsed =
-        units ? g_variant_parse(G_VARIANT_TYPE(UNITS_TYPE), units, NULL, NULL, NULL) : NULL;
-    double area_um2 = 0;
+        g_variant_parse(G_VARIANT_TYPE(UNITS_TYPE), units, NULL, NULL, NULL);
     for (size_t i = 0; parsed && i < g_variant_n_children(parsed); i++) {
         const char *function;
         g_autoptr(GVariant) amounts = NULL;
         g_variant_get_child(parsed, i, "(&s@ad)", &function, &amounts);
         size_t count;
         const Le1Parts *parts = g_variant_get_fixed_array(amounts, &count, sizeof(double));
-        if (count == LE1_PRIMITIVE_COUNT)
-            area_um2 += le1_custom_area_um2(technology, function, parts);
+        double area =
+            count == LE1_PRIMITIVE_COUNT ? le1_custom_area_um2(technology, function, parts) : 0;
+        const double *known = g_hash_table_lookup(areas, function);
+        if (!known || area > *known)
+            g_hash_table_insert(areas, g_strdup(function), g_memdup2(&area, sizeof area));
     }
-    return area_um2;
+}
+
+double le1_units_area_um2(const char *const *texts, const Le1Technology *technology) {
+    if (!*texts)
+        return 0;
+    g_autoptr(GHashTable) areas = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    for (; *texts; texts++)
+        raise_areas(areas, *texts, technology);
+    double sum = 0;
+    g_autoptr(GList) each = g_hash_table_get_values(areas);
+    for (const GList *item = each; item; item = item->next)
+        sum += *(const double *)item->data;
+    return sum;
 }

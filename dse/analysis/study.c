@@ -126,6 +126,22 @@ static void note_left_out(Le1Study *study, GHashTable *tallies) {
                        lacking == 1 ? "" : "s");
 }
 
+// The chip has the units that any of the parts defines.
+static bool find_custom_area(const Le1Study *study, unsigned row, const Le1Machine *machine,
+                             Le1Needs *needs, GError **error) {
+    if (!le1_machine_runs(machine, LE1_CUSTOM0))
+        return true;
+    g_autoptr(GString) versions = g_string_new("false");
+    for (unsigned i = 0; i < study->parts->len; i++) {
+        char *term = sqlite3_mprintf(" OR v.version = %Q",
+                                     le1_table_text(study->parts->pdata[i], row, "version"));
+        g_string_append(versions, term);
+        sqlite3_free(term);
+    }
+    return le1_store_custom_area(study->store, machine, versions->str, &needs->custom_area_um2,
+                                 error);
+}
+
 // Every part has its rows in one order, so dropping the same machines from each lines them up.
 static bool keep_complete(Le1Study *study, GHashTable *tallies, GError **error) {
     for (unsigned i = 0; i < study->parts->len; i++) {
@@ -143,7 +159,8 @@ static bool keep_complete(Le1Study *study, GHashTable *tallies, GError **error) 
     for (unsigned row = 0; row < rows->count; row++) {
         const char *config = le1_table_text(rows, row, "config");
         Le1Machine machine;
-        if (!le1_machine_parse(config, &machine, error))
+        if (!le1_machine_parse(config, &machine, error) ||
+            !find_custom_area(study, row, &machine, &tally_of(tallies, config)->needs, error))
             return false;
         machine.refill = study->experiment->refill;
         g_array_append_val(study->machines, machine);

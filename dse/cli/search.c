@@ -121,6 +121,19 @@ static bool answer(const Inquiry *inquiry, GError **error) {
            le1_print_machines(study, best, inquiry->objectives, inquiry->format, error);
 }
 
+// Tries each set of extensions on one machine, since no round of the search need meet them all.
+static bool check_customs(Le1Session *session, const Le1SearchRequest *request, GError **error) {
+    g_autoptr(GArray) machines = g_array_new(false, false, sizeof(Le1Machine));
+    for (uint32_t i = 0; i < le1_space_value_count(request->space, LE1_AXIS_EXT); i++) {
+        Le1Machine machine = le1_machine_scalar();
+        le1_space_choose(request->space, LE1_AXIS_EXT, i, &machine);
+        g_array_append_val(machines, machine);
+    }
+    for (unsigned i = 0; i < session->assignments->len; i++)
+        le1_assignment_want(session->assignments->pdata[i], request->preset, machines);
+    return le1_sweep_check_customs(&session->sweep, session->assignments, machines, error);
+}
+
 static bool run(const Le1Options *options, GError **error) {
     g_autoptr(Le1Space) space = le1_options_space(options, error);
     g_autoptr(GArray) objectives = space ? read_objectives(options, error) : NULL;
@@ -138,7 +151,7 @@ static bool run(const Le1Options *options, GError **error) {
         return false;
     g_autoptr(Le1Goal) goal = le1_goal_new(objectives, inquiry.where, session->assignments,
                                            inquiry.mix, session->sweep.store, error);
-    if (!goal)
+    if (!goal || !check_customs(session, &inquiry.request, error))
         return false;
 
     le1_say("Searching " LE1_COUNTED " with a budget of %" PRIu64 ".",

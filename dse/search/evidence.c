@@ -81,6 +81,17 @@ static bool read_run(const Le1Evidence *evidence, unsigned workload, Le1Trial *t
     return le1_sql_finished(&failure, error);
 }
 
+static bool read_custom_area(const Le1Evidence *evidence, Le1Trial *trial, GError **error) {
+    if (!le1_machine_runs(&trial->machine, LE1_CUSTOM0))
+        return true;
+    g_autoptr(GString) versions = g_string_new("false");
+    for (unsigned i = 0; i < evidence->assignments->len; i++)
+        g_string_append_printf(versions, " OR v.id = %" G_GINT64_FORMAT,
+                               ((Le1Assignment *)evidence->assignments->pdata[i])->version);
+    return le1_store_custom_area(evidence->store, &trial->machine, versions->str,
+                                 &trial->needs.custom_area_um2, error);
+}
+
 // Groups go round the contexts, so the busiest has the count over the contexts, rounded up.
 static bool read_shares(Le1Evidence *evidence, unsigned workload, const Le1Trial *scalar,
                         GError **error) {
@@ -140,6 +151,8 @@ bool le1_evidence_add(Le1Evidence *evidence, const Le1Machine *machine, const Le
         if (!read_run(evidence, i, read, &found, error) ||
             (found && evidence->trials->len == 0 && !read_shares(evidence, i, read, error)))
             return false;
+    if (found && !read_custom_area(evidence, read, error))
+        return false;
     *trial = found ? read : NULL;
     if (found)
         keep(evidence, g_steal_pointer(&read));

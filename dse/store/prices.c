@@ -37,6 +37,20 @@ bool le1_store_load_technology(Le1Store *store, GError **error) {
     return true;
 }
 
+bool le1_store_custom_area(const Le1Store *store, const Le1Machine *machine, const char *versions,
+                           double *area_um2, GError **error) {
+    g_autofree char *config = le1_machine_name(machine);
+    g_auto(GStrv) units =
+        le1_sql_texts(store->db, error,
+                      "SELECT DISTINCT units FROM machine_rows m CROSS JOIN version_rows v"
+                      " CROSS JOIN runs r ON r.version_id = v.id AND r.machine_id = m.id"
+                      " WHERE m.config = %Q AND m.ext = %Q AND units NOT NULL AND (%s)",
+                      config, machine->ext, versions);
+    if (units)
+        *area_um2 = le1_units_area_um2((const char *const *)units, le1_store_technology(store));
+    return units;
+}
+
 // A kernel runs on the chip that its whole workload needs.
 static const char sums_to_price[] =
     "SELECT s.run_id, s.kernel, m.config, m.refill, whole.iram_bytes, "
@@ -51,8 +65,9 @@ static bool price_sum(sqlite3_stmt *sum, const Le1Technology *technology, sqlite
     if (!le1_machine_parse((const char *)sqlite3_column_text(sum, 2), &machine, error))
         return false;
     machine.refill = sqlite3_column_int(sum, 3);
+    const char *units[] = {(const char *)sqlite3_column_text(sum, 6), NULL};
     Le1Needs needs = {sqlite3_column_int64(sum, 4), sqlite3_column_int64(sum, 5),
-                      le1_units_area_um2((const char *)sqlite3_column_text(sum, 6), technology)};
+                      le1_units_area_um2(units, technology)};
     Le1Counters counters = le1_sql_counters(sum, 7);
     Le1Activity activity = le1_activity(&counters);
     Le1Silicon chip = le1_silicon_estimate(technology, &machine, needs);

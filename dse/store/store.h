@@ -28,6 +28,11 @@ sqlite3 *le1_store_db(const Le1Store *store);
 // The technology that the views show. It lasts until the store's next write or change of it.
 const Le1Technology *le1_store_technology(const Le1Store *store);
 
+// The area of the custom units that several workloads define on one machine. `versions` is an SQL
+// condition on the `id` or the `version` of their versions, `v`.
+bool le1_store_custom_area(const Le1Store *store, const Le1Machine *machine, const char *versions,
+                           double *area_um2, GError **error);
+
 // Prices every stored result, and all later ones, under `technology`.
 bool le1_store_reprice(Le1Store *store, const Le1Technology *technology, GError **error);
 

@@ -221,6 +221,7 @@ static void the_commands_follow_aes_from_profile_to_silicon(G_GNUC_UNUSED void *
     assert_tool_says(0, "profile " AES "--config " CORE " --by function --format csv",
                      "area_um2\naes_encrypt,MixColumn,");
     assert_tool_says(2, "sweep " AES "--config " CORE "+op:MixColum", "op:MixColum: no kernel");
+    assert_tool_says(2, "search " AES "--ext none,op:mix", "op:mix: no kernel");
     assert_tool_says(1, "sweep " AES "--config " CORE "+op:ShiftRows", "input 1 has 128 bits");
 
     g_free(run_tool(0, "dump " AES "--config " BOTH));
@@ -234,6 +235,9 @@ static void the_commands_follow_aes_from_profile_to_silicon(G_GNUC_UNUSED void *
     write_text("own.ini", "[custom]\nSubWord.latency = 30\nMixColumn.area_um2 = 90000\n");
     g_free(run_tool(0, "reprice --tech own.ini"));
     assert_true(stored("area_rel", BOTH) > area);
+    g_autofree char *limit = g_strdup_printf("best " AES "--format name --where 'area_rel < %.6f'",
+                                             stored("area_rel", BOTH) - 0.001);
+    assert_tool_says(0, limit, CORE "\n");
     g_free(run_tool(0, "sweep " AES "--config " BOTH));
     assert_true(stored("cycles", BOTH "@30") > stored("cycles", BOTH));
 }
