@@ -105,30 +105,30 @@ static void the_program_judges_what_was_left_unverified(G_GNUC_UNUSED void **sta
         g_autofree char *program = g_strdup_printf(" --name race -- '%s' enqueue %d", HOST, strict);
         g_autofree char *record = g_strconcat(SWEEP_RACE "1C-1W-1A-1M-1L-1B", program, NULL);
         g_autofree char *judge = g_strconcat(SWEEP_RACE CONFIG, program, NULL);
-        g_free(run(0, record));
-        g_free(run(0, SWEEP_RACE CONFIG " --bench race"));
-        g_autofree char *before = run(0, VERDICT);
+        g_free(run_tool(0, record));
+        g_free(run_tool(0, SWEEP_RACE CONFIG " --bench race"));
+        g_autofree char *before = run_tool(0, VERDICT);
         assert_string_equal(before, "checked_by\nnone\n");
-        g_free(run(strict, judge));
-        g_autofree char *after = run(0, VERDICT);
+        g_free(run_tool(strict, judge));
+        g_autofree char *after = run_tool(0, VERDICT);
         assert_string_equal(after, strict ? "checked_by\n" : "checked_by\nexit status\n");
         assert_int_equal(g_unlink("race.db"), 0);
     }
 }
 
 static void a_profile_is_of_the_stored_experiment(G_GNUC_UNUSED void **state) {
-    g_free(
-        run(0, "sweep --db odd.db --bench nw --size 16 --opt basic --refill 0 --config " CONFIG));
-    g_autofree char *summary = run(0, "profile --db odd.db --bench nw --config " CONFIG);
+    g_free(run_tool(
+        0, "sweep --db odd.db --bench nw --size 16 --opt basic --refill 0 --config " CONFIG));
+    g_autofree char *summary = run_tool(0, "profile --db odd.db --bench nw --config " CONFIG);
     assert_contains(summary, "(preset basic, refill 0, size 16)");
-    g_autofree char *json = run(0, "profile --format json --bench nw --config " CONFIG);
+    g_autofree char *json = run_tool(0, "profile --format json --bench nw --config " CONFIG);
     assert_int_equal(sum_of(json, "ops"), stored("ops", "totals where bench = 'nw'"));
 }
 
 static void no_output_replaces_a_database(G_GNUC_UNUSED void **state) {
-    g_free(run(0, "dump --config " CONFIG " --bench scan --out kept"));
-    g_free(run(2, "sim kept/model.xml --dram-out results/results.db"));
-    g_free(run(2, "profile --config " CONFIG " --bench scan --out results/results.db"));
+    g_free(run_tool(0, "dump --config " CONFIG " --bench scan --out kept"));
+    g_free(run_tool(2, "sim kept/model.xml --dram-out results/results.db"));
+    g_free(run_tool(2, "profile --config " CONFIG " --bench scan --out results/results.db"));
     assert_int_equal(stored("count(*)", "totals where true"), 4);
 }
 
