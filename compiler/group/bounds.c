@@ -51,6 +51,8 @@ bool bounds_exist(const Builder *builder, const IrValue *condition, bool wanted)
     Test test;
     if (is_uniform(builder, condition))
         return true;
+    if (variation_of(builder, condition)->cost == UNDERIVABLE)
+        return false;
     if (needs_both(condition, wanted))
         return bounds_exist(builder, condition->args[0], wanted) &&
                bounds_exist(builder, condition->args[1], wanted);

@@ -63,6 +63,25 @@ static bool keeps_private_memory(const Stretch *stretch) {
     return stretch->last->post_dominator->first->op == IR_RETURN;
 }
 
+// A tail that both arms reach is copied for each, so cuts in it would double the code again.
+static bool arms_share_a_branch(const IrBlock *branch) {
+    if (is_empty_arm(branch, 0) || is_empty_arm(branch, 1))
+        return false;
+    g_autoptr(Arena) arena = arena_new();
+    bool *is_reached = ARENA_NEW(arena, bool, branch->function->blocks.count);
+    for (uint32_t i = 0; i < 2; i++) {
+        IrBlocks arm = flow_between(arena, branch->successors[i], branch->post_dominator);
+        LIST_ADD(arena, arm, branch->successors[i]);
+        LIST_EACH (IrBlock *, block, arm) {
+            if (i == 0)
+                is_reached[block->id] = true;
+            else if (is_reached[block->id] && block->successor_count == 2)
+                return true;
+        }
+    }
+    return false;
+}
+
 static bool shares_branch(const Builder *builder, const Stretch *stretch) {
     IrBlock *block = stretch->last;
     const IrValue *condition = block->last->args[0];
@@ -72,10 +91,12 @@ static bool shares_branch(const Builder *builder, const Stretch *stretch) {
         if (!builder->options->cuts ||
             !(is_empty_arm(block, i) || bounds_exist(builder, condition, i == 0)))
             return false;
+    bool saves_tests = variation_of(builder, condition)->varies;
+    if (saves_tests && arms_share_a_branch(block))
+        return false;
     uint32_t crossings = count_crossings(builder, stretch);
     if (builder->uniformity.has_private_object && !builder->uniformity.has_barrier)
         return !crossings && keeps_private_memory(stretch);
-    bool saves_tests = variation_of(builder, condition)->varies;
     return crossings <= saves_tests + count_decided(block) / OPERATIONS_PER_CROSSING;
 }
 

@@ -109,16 +109,20 @@ static bool find_stride(const Uniformity *uniformity, const IrValue *value, uint
     return true;
 }
 
-static uint8_t find_cost(const Variation *values, const IrValue *value) {
-    if (!values[value->id].varies)
-        return 0;
-    if (!ir_is_pure(value) || value->op == IR_CALL || value->op == IR_DIVU)
-        return UNDERIVABLE;
-    uint32_t cost = 1;
-    IR_EACH_ARG (i, value)
+// What is derivable has a small tree, which bounds every walk over its sources.
+static void find_cost(Variation *values, const IrValue *value) {
+    Variation *variation = &values[value->id];
+    if (!variation->varies)
+        return;
+    bool repeats = ir_is_pure(value) && value->op != IR_CALL && value->op != IR_DIVU;
+    uint32_t cost = 1, tree = repeats ? 1 : UNDERIVABLE;
+    IR_EACH_ARG (i, value) {
         cost += values[value->args[i]->id].cost;
+        tree += values[value->args[i]->id].tree;
+    }
+    variation->tree = MIN(tree, UNDERIVABLE);
     // Interleaved work-items share the work on a strided value.
-    return cost >= UNDERIVABLE ? UNDERIVABLE : values[value->id].strided ? 1 : cost;
+    variation->cost = tree >= UNDERIVABLE ? UNDERIVABLE : variation->strided ? 1 : cost;
 }
 
 static bool find_barrier_under(IrBlock *branch) {
@@ -154,7 +158,7 @@ Uniformity uniformity_analyse(Arena *arena, IrFunction *kernel, const Le1Shape *
         IR_EACH_VALUE (value, block) {
             Variation *variation = &uniformity.values[value->id];
             variation->strided = find_stride(&uniformity, value, &variation->stride);
-            variation->cost = find_cost(uniformity.values, value);
+            find_cost(uniformity.values, value);
         }
     }
     return uniformity;

@@ -13,6 +13,7 @@ enum { VARIES_ALWAYS = 7, UNDERIVABLE = UINT8_MAX };
 typedef struct {
     uint8_t varies; // a bit for each dimension
     uint8_t cost;   // the operations that derive it from ids and uniform values, or UNDERIVABLE
+    uint8_t tree;   // the same, if no work-item and no two operations shared any of them
     bool strided;   // it grows by `stride` from one work-item to the next in the inner dimension
     uint32_t stride;
     IrValues users;

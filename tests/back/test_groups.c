@@ -135,14 +135,29 @@ TEST(gotos_may_cross_barriers_and_share_tails) {
     assert_equals_host(&shared_tails, cases);
 }
 
+// clang-format off
+#define FOUR(X, n) X(n) X(n + 1) X(n + 2) X(n + 3)
+#define MANY(X) FOUR(X, 0) FOUR(X, 4) FOUR(X, 8) FOUR(X, 12) FOUR(X, 16) FOUR(X, 20) FOUR(X, 24)
+#define MAY_RETURN(n) if (x < a + n) { out[i] += n + 1; if (b == n) return; }
+#define MIX(n) p += q * 3 + a; q += p + b;
+BODY(early_returns, MANY(MAY_RETURN));
+BODY(mixed_ids, uint p = x, q = g; MANY(MIX) wait_for_group(); out[i] = p ^ q;);
+// clang-format on
+
+// Both have some 2^28 paths, through the flow or through the values.
+TEST(compiling_does_not_follow_every_path) {
+    Cases cases = {{16, 1}, MACHINES(WIDE), PAIRS({0, 5}, {3, 40})};
+    assert_equals_host(&early_returns, cases);
+    assert_equals_host(&mixed_ids, cases);
+}
+
 // Each ends if `a` is 0, but for the first two, and none ends if it is 1.
 TEST(endless_loops_run_into_the_limit_on_cycles) {
     static const char *const texts[] = {
         "for (;;) {}",
         "for (;;) { out[i]++; wait_for_group(); }",
         "if (x < a) for (;;) out[i]++; out[i] = in[i];",
-        "uint v = in[i]; if (a) for (;;) { if (v & 1) for (;;) {} v = in[v & 63]; }"
-        "wait_for_group(); out[i] = v;",
+        "if (a) for (uint v = in[i];; v = in[v & 63]) while (v & 1) {} wait_for_group(); out[i]++;",
         "for (uint k = 0; k < b; k++) { wait_for_group(); while (x + 1 == a) {} out[i]++; }",
     };
     Grid grid = {5, 1};
@@ -184,6 +199,7 @@ int main(void) {
         cmocka_unit_test(each_work_item_keeps_its_private_memory),
         cmocka_unit_test(interleaving_does_not_outgrow_the_stack),
         cmocka_unit_test(gotos_may_cross_barriers_and_share_tails),
+        cmocka_unit_test(compiling_does_not_follow_every_path),
         cmocka_unit_test(endless_loops_run_into_the_limit_on_cycles),
         cmocka_unit_test(division_by_a_uniform_divisor_is_exact),
     };
