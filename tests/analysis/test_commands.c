@@ -78,8 +78,8 @@ static void answers_come_with_their_caveats(void **state) {
            "*of the machines could not be verified*");
     // Far below every Fmax, the trend of Fmax decides nothing.
     expect(0,
-           "for cap in 6 8 10 12 14 16 18 20; do le1-dse best --bench wide --power-cap $cap;"
-           " done 2>&1 | grep -c 'smooth trend' || true",
+           "for cap in 8 10 12 14 16; do le1-dse best --bench wide --clock 50 --maximize power_mw"
+           " --where \"power_mw < $cap\"; done 2>&1 | grep -c 'smooth trend' || true",
            "0\n");
 }
 
