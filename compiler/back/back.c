@@ -30,7 +30,8 @@ static Routine *best_schedule(Program *program, const IrFunction *function) {
             program, function, class_registers(program, CLASS_WORD).to * sixteenths[i] / 16);
         if (best && routine->cycles > 1.05 * best->cycles)
             break;
-        if (best && routine->cycles >= best->cycles)
+        // Spills are certain and the frequencies are not, so a slight gain does not count.
+        if (best && routine->cycles > 0.985 * best->cycles)
             continue;
         best = routine;
         frame_bytes = program->frame_bytes;

@@ -159,6 +159,21 @@ static void mark_loop(Selector *selector, const IrValue *end) {
         add(selector, (Instruction){LE1_LOOP0 + loop->number, 0, {operand(selector, trips)}});
 }
 
+// After a loop that leaves only from its latch, what went round is read from the phis' inputs.
+// Were it read from its own variable, both would be live, and a move would stay in the loop.
+static void rename_after_loop(Selector *selector, const IrBlock *latch, const IrBlock *header) {
+    const IrLoop *loop = header->loop;
+    if (header->id > latch->id || latch->successor_count != 2 || loop->exits != 1 ||
+        header->predecessors.count != 2 ||
+        flow_in_loop(latch->successors[latch->successors[0] == header], loop))
+        return;
+    IR_EACH_PHI (phi, header) {
+        const IrValue *arg = phi->args[ir_predecessor_index(header, latch)];
+        if (arg->block && flow_in_loop(arg->block, loop))
+            selector->variables[arg->id] = selector->phi_inputs[phi->id];
+    }
+}
+
 static void end_block(Selector *selector, const IrBlock *block) {
     const IrValue *end = block->last;
     Reg condition = end->op == IR_BRANCH && end->args[0]->op != IR_LOOP
@@ -168,6 +183,8 @@ static void end_block(Selector *selector, const IrBlock *block) {
         IR_EACH_PHI (phi, block->successors[i])
             move(selector, lazy_variable(selector, &selector->phi_inputs[phi->id]),
                  phi->args[ir_predecessor_index(phi->block, block)]);
+    for (uint32_t i = 0; i < block->successor_count; i++)
+        rename_after_loop(selector, block, block->successors[i]);
     if (condition)
         add(selector, (Instruction){LE1_BR, .sources[SOURCE_P] = condition});
     mark_loop(selector, end);
