@@ -132,6 +132,7 @@ struct Le1Block {
     uint32_t runs, review_at; // it is considered for translation when the two meet
     uint32_t pc, fetch;
     uint32_t tier;
+    uint32_t weight; // the time of its average step, in ordinary steps
     bool ordered;
     bool starts_with_access;
     uint32_t most_requests; // in any one bundle

@@ -44,9 +44,26 @@ void le1_code_free(Le1Code *code) {
     g_free(code);
 }
 
-G_NO_INLINE static Le1Block *add_block(Le1Code *code, uint32_t pc, bool ordered) {
+G_NO_INLINE // A custom operation runs a whole data flow, yet is no more to translate than any other step.
+static uint32_t weight_of(const Le1Block *block) {
+    enum { STEPS_PER_NODE = 3 };
+    uint32_t work = block->step_count;
+    for (uint32_t i = 0; block->customs && i < block->step_count; i++) {
+        const Le1Custom *custom = le1_customs_find(block->customs, block->steps[i].op);
+        work += custom ? STEPS_PER_NODE * custom->nodes->len : 0;
+    }
+    return work / block->step_count;
+}
+
+// The runs after which a block is first considered for the next tier.
+static uint32_t runs_to_review(const Le1Block *block) {
+    return MAX(promotion_runs[block->tier] / block->weight, 4);
+}
+
+static Le1Block *add_block(Le1Code *code, uint32_t pc, bool ordered) {
     Le1Block *block = le1_block_new(&code->text, code->fences, pc, ordered);
-    block->review_at = code->translation == LE1_TRANSLATE_ALWAYS ? 1 : promotion_runs[0];
+    block->weight = weight_of(block);
+    block->review_at = code->translation == LE1_TRANSLATE_ALWAYS ? 1 : runs_to_review(block);
     for (uint32_t i = 0; i < block->exit_count; i++) {
         g_assert(code->exits->len >> (32 - LE1_RECORD_FETCH_BITS) == 0);
         block->exits[i].record = code->exits->len << LE1_RECORD_FETCH_BITS;
@@ -116,7 +133,7 @@ static void promote(Le1Code *code, Le1Block *const *blocks, uint32_t count) {
         // Forced translation reaches the last tier soon too, so that tests cover it.
         if (tier < TIER_OPTIMIZED)
             blocks[i]->review_at =
-                code->translation == LE1_TRANSLATE_ALWAYS ? 16 : promotion_runs[tier];
+                code->translation == LE1_TRANSLATE_ALWAYS ? 16 : runs_to_review(blocks[i]);
     }
 }
 
@@ -132,9 +149,9 @@ void le1_code_review(Le1Code *code, Le1Block *block) {
     uint64_t steps_run = 0, cost = COST_OF_CALL;
     for (uint32_t i = 0; i < code->blocks->len; i++) {
         Le1Block *other = code->blocks->pdata[i];
-        if (other->tier == block->tier && other->runs >= threshold / 2) {
+        if (other->tier == block->tier && other->runs >= runs_to_review(other) / 2) {
             g_ptr_array_add(hot, other);
-            steps_run += (uint64_t)other->runs * other->step_count;
+            steps_run += (uint64_t)other->runs * other->step_count * other->weight;
             cost += COST_OF_BLOCK + other->step_count + COST_OF_EXIT * other->exit_count +
                     COST_OF_REQUEST * other->exits[other->exit_count - 1].tally.memory_ops;
         }
