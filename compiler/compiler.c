@@ -2,6 +2,7 @@
 // of extensions, which gives a *variant*; and each core then needs only the back end.
 #include "compiler/back/back.h"
 #include "compiler/custom/custom.h"
+#include "compiler/dsp/dsp.h"
 #include "compiler/front/front.h"
 #include "compiler/group/group.h"
 #include "compiler/ir/edit.h"
@@ -85,8 +86,15 @@ static void optimise(IrFunction *function, const GroupOptions *options, GString 
     RUN(regroup_addresses);
 }
 
-static void finish(IrFunction *function, GString *passes) {
+static void finish(IrFunction *function, const Le1Machine *core, GString *passes) {
+    bool has_mac = le1_machine_runs(core, LE1_MACLL);
+    if (le1_machine_runs(core, LE1_VPERM))
+        RUN(pack);
+    if (has_mac)
+        RUN(saturate);
     RUN(choose_operations);
+    if (has_mac)
+        RUN(accumulate);
     opt_name_constants(function);
     opt_hoist(function);
     opt_simplify(function);
@@ -107,7 +115,7 @@ static Variant make_variant(const Le1Kernel *kernel, const GroupOptions *options
         RUN(inline, options->room + options->room / 4);
     }
     LIST_EACH (IrFunction *, function, variant.unit->functions)
-        finish(function, passes);
+        finish(function, &options->core, passes);
     // Callees leave the counters alone, since their callers may be using them.
     IrFunction *group = variant.unit->functions.items[0];
     opt_count_loops(group, options->counters);

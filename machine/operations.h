@@ -7,13 +7,15 @@
 // instructions in the translator. A memory operation's expression widens or narrows its data, A.
 #pragma once
 
+#include "machine/lanes.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
 // clang-format off
 #define LE1_OPERATIONS(X)                                                                         \
-    LE1_BASE_OPERATIONS(X) LE1_FPU_OPERATIONS(X) LE1_MAC_OPERATIONS(X) LE1_LOOP_OPERATIONS(X) \
-    LE1_CLUSTER_OPERATIONS(X) LE1_CUSTOM_OPERATIONS(X)
+    LE1_BASE_OPERATIONS(X) LE1_FPU_OPERATIONS(X) LE1_MAC_OPERATIONS(X) LE1_SIMD_OPERATIONS(X)     \
+    LE1_LOOP_OPERATIONS(X) LE1_CLUSTER_OPERATIONS(X) LE1_CUSTOM_OPERATIONS(X)
 
 #define LE1_BASE_OPERATIONS(X)                                                                    \
     X(NOP,      "nop",    NOP,      0, NONE,    K(0))                                             \
@@ -115,10 +117,52 @@
     X(FTOU,     "ftou",   SINGLE,  11, MUL,     FLOAT_TO_UINT(A))
 
 #define LE1_MAC_OPERATIONS(X)                                                                     \
-    X(MACL,     "macl",   TERNARY,  2, MUL,     PLUS(P, TIMES(A, LO(B))))                         \
-    X(MSUBL,    "msubl",  TERNARY,  3, MUL,     MINUS(P, TIMES(A, LO(B))))                        \
+    X(MACLL,    "macll",  TERNARY,  2, MUL,     PLUS(P, TIMES(LO(A), LO(B))))                     \
+    X(MSUBLL,   "msubll", TERNARY,  3, MUL,     MINUS(P, TIMES(LO(A), LO(B))))                    \
     X(MACLU,    "maclu",  TERNARY,  4, MUL,     PLUS(P, TIMES(A, LOU(B))))                        \
-    X(MACHS,    "machs",  TERNARY,  5, MUL,     PLUS(P, LEFT(TIMES(A, HIU(B)), K(16))))
+    X(MACHS,    "machs",  TERNARY,  5, MUL,     PLUS(P, LEFT(TIMES(A, HIU(B)), K(16))))           \
+    X(ADDS,     "adds",   BINARY,  12, ALU,     LANES_SATURATED_PLUS(32, A, B))                   \
+    X(SUBS,     "subs",   BINARY,  13, ALU,     LANES_SATURATED_MINUS(32, A, B))                  \
+    X(ADDSU,    "addsu",  BINARY,  14, ALU,     CHOOSE(BELOW(BIT_NOT(B), A), K(~0), PLUS(A, B)))  \
+    X(SUBSU,    "subsu",  BINARY,  15, ALU,     CHOOSE(BELOW(A, B), K(0), MINUS(A, B)))           \
+    X(ADDSH,    "addsh",  BINARY,  16, ALU,     WITHIN(-32768, 32767, PLUS(A, B)))                \
+    X(SUBSH,    "subsh",  BINARY,  17, ALU,     WITHIN(-32768, 32767, MINUS(A, B)))               \
+    X(SHLSH,    "shlsh",  BINARY,  18, ALU,     WITHIN(-32768, 32767, LEFT(A, COUNT(B))))         \
+    X(SHRSH,    "shrsh",  BINARY,  19, ALU,     WITHIN(-32768, 32767, RIGHT(A, COUNT(B))))        \
+    X(SHRSHU,   "shrshu", BINARY,  20, ALU,     WITHIN(0, 65535, RIGHT(A, COUNT(B))))             \
+    X(SHRSB,    "shrsb",  BINARY,  21, ALU,     WITHIN(-128, 127, RIGHT(A, COUNT(B))))            \
+    X(SHRSBU,   "shrsbu", BINARY,  22, ALU,     WITHIN(0, 255, RIGHT(A, COUNT(B))))
+
+// The same operations for each size of lane: `n` bits, with the suffix S and codes from `c` on.
+#define LE1_LANE_OPERATIONS(X, S, s, n, c)                                                        \
+    X(VADD##S,    "vadd" s,    BINARY, (c) + 0,  ALU, LANES_PLUS(n, A, B))                        \
+    X(VSUB##S,    "vsub" s,    BINARY, (c) + 1,  ALU, LANES_MINUS(n, A, B))                       \
+    X(VADDS##S,   "vadds" s,   BINARY, (c) + 2,  ALU, LANES_SATURATED_PLUS(n, A, B))              \
+    X(VSUBS##S,   "vsubs" s,   BINARY, (c) + 3,  ALU, LANES_SATURATED_MINUS(n, A, B))             \
+    X(VADDSU##S,  "vaddsu" s,  BINARY, (c) + 4,  ALU, BIT_OR(LANES_PLUS(n, A, B),                 \
+                                                             LANES_BELOW(n, BIT_NOT(B), A)))      \
+    X(VSUBSU##S,  "vsubsu" s,  BINARY, (c) + 5,  ALU, MINUS(A, BLEND(LANES_BELOW(n, A, B), A, B)))\
+    X(VMIN##S,    "vmin" s,    BINARY, (c) + 6,  ALU, BLEND(LANES_LESS(n, A, B), A, B))           \
+    X(VMAX##S,    "vmax" s,    BINARY, (c) + 7,  ALU, BLEND(LANES_LESS(n, A, B), B, A))           \
+    X(VMINU##S,   "vminu" s,   BINARY, (c) + 8,  ALU, BLEND(LANES_BELOW(n, A, B), A, B))          \
+    X(VMAXU##S,   "vmaxu" s,   BINARY, (c) + 9,  ALU, BLEND(LANES_BELOW(n, A, B), B, A))          \
+    X(VABDU##S,   "vabdu" s,   BINARY, (c) + 10, ALU, LANES_DISTANCE(n, A, B))                    \
+    X(VCMPEQ##S,  "vcmpeq" s,  BINARY, (c) + 11, ALU, LANES_BELOW(n, BIT_XOR(A, B),               \
+                                                                  K(LANE_ONES(n))))               \
+    X(VCMPLT##S,  "vcmplt" s,  BINARY, (c) + 12, ALU, LANES_LESS(n, A, B))                        \
+    X(VCMPLTU##S, "vcmpltu" s, BINARY, (c) + 13, ALU, LANES_BELOW(n, A, B))                       \
+    X(VSHL##S,    "vshl" s,    BINARY, (c) + 14, ALU, LANES_LEFT(n, A, B))                        \
+    X(VSHR##S,    "vshr" s,    BINARY, (c) + 15, ALU, LANES_RIGHT(n, A, B))                       \
+    X(VSHRU##S,   "vshru" s,   BINARY, (c) + 16, ALU, LANES_RIGHTU(n, A, B))
+
+#define LE1_SIMD_OPERATIONS(X)                                                                    \
+    LE1_LANE_OPERATIONS(X, B, "b", 8, 23) LE1_LANE_OPERATIONS(X, H, "h", 16, 40)                  \
+    X(VMULH,    "vmulh",  BINARY,  57, MUL,     BIT_OR(LOU(TIMES(A, B)),                          \
+                                                       LEFT(TIMES(HIU(A), HIU(B)), K(16))))       \
+    X(VDOTH,    "vdoth",  BINARY,  58, MUL,     PLUS(TIMES(LO(A), LO(B)), TIMES(HI(A), HI(B))))   \
+    X(VSADB,    "vsadb",  BINARY,  59, ALU,     SUM_OF_BYTES(LANES_DISTANCE(8, A, B)))            \
+    X(VSEL,     "vsel",   TERNARY,  6, ALU,     BLEND(P, A, B))                                   \
+    X(VPERM,    "vperm",  TERNARY,  7, ALU,     PERMUTED(A, B, P))
 
 // The only operation that reads the other cluster's registers.
 #define LE1_CLUSTER_OPERATIONS(X)                                                                 \

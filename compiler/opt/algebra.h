@@ -30,6 +30,7 @@ void algebra_remember(Algebra *algebra, IrValue *value);
 
 // The rules, in identities.c. `args` has three entries, NULL where unused. NULL if none applies.
 IrValue *algebra_rewrite(Algebra *algebra, IrOp op, IrValue *const *args);
+bool algebra_commutes(IrOp op);
 // The compare that gives the same result with its arguments exchanged, and the opposite result.
 IrOp algebra_mirrored(IrOp compare);
 IrOp algebra_inverted(IrOp compare);

@@ -1,4 +1,4 @@
-// Uses the operations of the floating-point and multiply-accumulate extensions.
+// Uses the operations of the floating-point extension.
 #include "compiler/ir/edit.h"
 #include "compiler/opt/algebra.h"
 #include "compiler/opt/passes.h"

@@ -52,7 +52,7 @@ static IrValue *invert(Algebra *algebra, IrValue *compare) {
     return MAKE(algebra_inverted(compare->op), compare->args[0], compare->args[1]);
 }
 
-static bool commutes(IrOp op) {
+bool algebra_commutes(IrOp op) {
     switch (op) {
     case LE1_ADD:
     case LE1_AND:
@@ -348,7 +348,7 @@ IrValue *algebra_rewrite(Algebra *algebra, IrOp op, IrValue *const *args) {
     if (ir_is_constant(a) && ir_is_constant(b))
         return NUMBER(evaluate(op, a->number, b->number));
     if (order_of(a) > order_of(b)) {
-        if (commutes(op))
+        if (algebra_commutes(op))
             return MAKE(op, b, a);
         if (form == LE1_FORM_COMPARE)
             return MAKE(algebra_mirrored(op), b, a);

@@ -1,0 +1,148 @@
+// Uses the multiply-accumulate extension. Each operation takes the place of the last of those that
+// it stands for, so there are never more of them.
+#include "compiler/dsp/dsp.h"
+#include "compiler/dsp/idioms.h"
+#include "compiler/ir/edit.h"
+#include "compiler/ir/flow.h"
+#include "compiler/opt/algebra.h"
+
+// `op` does `inner` and then clamps. A shift by zero stands in for any other operation.
+static const struct {
+    int32_t low, high;
+    Le1Op inner, op;
+} clamps[] = {
+    {INT16_MIN, INT16_MAX, LE1_ADD, LE1_ADDSH}, {INT16_MIN, INT16_MAX, LE1_SUB, LE1_SUBSH},
+    {INT16_MIN, INT16_MAX, LE1_SHL, LE1_SHLSH}, {INT16_MIN, INT16_MAX, LE1_SHR, LE1_SHRSH},
+    {0, UINT16_MAX, LE1_SHR, LE1_SHRSHU},       {INT8_MIN, INT8_MAX, LE1_SHR, LE1_SHRSB},
+    {0, UINT8_MAX, LE1_SHR, LE1_SHRSBU},
+};
+
+// Keeps the value's identity, so that what is known of it stays valid.
+static void become(IrValue *value, Le1Op op, uint32_t count, IrValue *const *args) {
+    value->op = op;
+    value->count = 0;
+    value->args = NULL;
+    for (uint32_t i = 0; i < count; i++)
+        ir_append_arg(value, args[i]);
+}
+
+// What `value` clamps to the range, or NULL.
+static IrValue *clamped(const IrValue *value, int32_t low, int32_t high) {
+    uint32_t least, most;
+    bool caps =
+        algebra_match(value, LE1_MIN, &most) || (low == 0 && algebra_match(value, LE1_MINU, &most));
+    bool found = caps ? algebra_match(value->args[0], LE1_MAX, &least)
+                      : algebra_match(value, LE1_MAX, &least) &&
+                            algebra_match(value->args[0], LE1_MIN, &most);
+    return found && (int32_t)least == low && (int32_t)most == high ? value->args[0]->args[0] : NULL;
+}
+
+static bool replace_clamp(IrValue *value) {
+    for (size_t i = 0; i < G_N_ELEMENTS(clamps); i++) {
+        IrValue *inner = clamped(value, clamps[i].low, clamps[i].high);
+        if (inner && inner->op == clamps[i].inner)
+            become(value, clamps[i].op, 2, inner->args);
+        else if (inner && clamps[i].inner == LE1_SHR)
+            become(value, clamps[i].op, 2,
+                   (IrValue *[]){inner, ir_constant(value->block->function, 0)});
+        else
+            continue;
+        return true;
+    }
+    return false;
+}
+
+// A signed saturating sum of narrow numbers is a clamp of their exact sum.
+static void saturate_narrow(IrValue *value, Le1Op op, uint32_t bits, IrValue *const *operands) {
+    IrCursor at = ir_before(value);
+    Le1Op extend = bits == 8 ? LE1_SXTB : LE1_SXTH;
+    IrValue *a = ir_unary(&at, extend, operands[0]), *b = ir_unary(&at, extend, operands[1]);
+    IrValue *sum = ir_binary(&at, op == LE1_ADDS ? LE1_ADD : LE1_SUB, a, b);
+    IrValue *raised = ir_with_number(&at, LE1_MAX, sum, ~low_mask(bits - 1));
+    IrValue *result = ir_with_number(&at, LE1_MIN, raised, low_mask(bits - 1));
+    replace_clamp(result);
+    ir_replace(value, result);
+}
+
+static void replace_saturated_sum(const Facts *facts, IrValue *value) {
+    IrValue *operands[2];
+    for (const Idiom *idiom = idioms; idiom < idioms + idiom_count; idiom++) {
+        Le1Op op = idiom->for_words;
+        if (idiom_matches(idiom, facts, value, 32, operands)) {
+            become(value, op, 2, operands);
+            return;
+        }
+        for (uint32_t bits = 8; bits <= 16 && (op == LE1_ADDS || op == LE1_SUBS); bits += 8)
+            if (facts->bits_read[value->id] <= bits && !(value->zeros >> bits) &&
+                idiom_matches(idiom, facts, value, bits, operands)) {
+                saturate_narrow(value, op, bits, operands);
+                return;
+            }
+    }
+}
+
+void opt_saturate(IrFunction *function) {
+    flow_analyse(function);
+    g_autoptr(Arena) arena = arena_new();
+    Facts facts = facts_find(arena, function);
+    IR_EACH_BLOCK (block, function)
+        IR_EACH_VALUE (value, block)
+            if (!replace_clamp(value))
+                replace_saturated_sum(&facts, value);
+    ir_tidy(function);
+}
+
+typedef struct {
+    Facts facts;
+    const uint32_t *uses;
+} Joiner;
+
+// The operation that does `sum` on `product` as well as computing it, or LE1_NOP.
+static Le1Op joined_op(const Joiner *joiner, const IrValue *sum, const IrValue *product) {
+    // These operations take no immediates, and a register for each would be dear.
+    if (product->block != sum->block || joiner->uses[product->id] != 1 || product->count != 2 ||
+        ir_is_constant(product->args[1]))
+        return LE1_NOP;
+    const Facts *facts = &joiner->facts;
+    IrOp op = product->op;
+    if (op == LE1_MPYLL || (op == LE1_MPYL && facts_fit(facts, product->args[0], 16, true)))
+        return sum->op == LE1_ADD ? LE1_MACLL : LE1_MSUBLL;
+    if (sum->op != LE1_ADD)
+        return LE1_NOP;
+    if (op == LE1_MPYLU || (op == LE1_MPYLLU && facts_fit(facts, product->args[0], 16, false)))
+        return LE1_MACLU;
+    return op == LE1_MPYHS ? LE1_MACHS : LE1_NOP;
+}
+
+static bool join(const Joiner *joiner, IrValue *sum, unsigned side) {
+    IrValue *product = sum->args[side], *other = sum->args[!side];
+    if (ir_is_constant(other))
+        return false;
+    Le1Op op = joined_op(joiner, sum, product);
+    // A full product has become a machs onto a mpylu; the addend goes to the start of that.
+    if (product->op == LE1_MACHS && product->block == sum->block &&
+        joiner->uses[product->id] == 1 && joined_op(joiner, sum, product->args[2]) == LE1_MACLU) {
+        IrValue *low = product->args[2];
+        ir_remove(low);
+        ir_insert(low, sum->block, sum);
+        become(low, LE1_MACLU, 3, (IrValue *[]){low->args[0], low->args[1], other});
+        low->zeros = 0;
+        other = low;
+        op = LE1_MACHS;
+    }
+    if (op != LE1_NOP)
+        become(sum, op, 3, (IrValue *[]){product->args[0], product->args[1], other});
+    return op != LE1_NOP;
+}
+
+void opt_accumulate(IrFunction *function) {
+    g_autoptr(Arena) arena = arena_new();
+    g_autofree uint32_t *uses = ir_count_uses(function);
+    Joiner joiner = {facts_find(arena, function), uses};
+    IR_EACH_BLOCK (block, function)
+        IR_EACH_VALUE (value, block)
+            if ((value->op == LE1_ADD || value->op == LE1_SUB) && !join(&joiner, value, 1) &&
+                value->op == LE1_ADD)
+                join(&joiner, value, 0);
+    ir_tidy(function);
+}
