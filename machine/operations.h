@@ -127,11 +127,13 @@
     X(SUBSU,    "subsu",  BINARY,  15, ALU,     CHOOSE(BELOW(A, B), K(0), MINUS(A, B)))           \
     X(ADDSH,    "addsh",  BINARY,  16, ALU,     WITHIN(-32768, 32767, PLUS(A, B)))                \
     X(SUBSH,    "subsh",  BINARY,  17, ALU,     WITHIN(-32768, 32767, MINUS(A, B)))               \
-    X(SHLSH,    "shlsh",  BINARY,  18, ALU,     WITHIN(-32768, 32767, LEFT(A, COUNT(B))))         \
-    X(SHRSH,    "shrsh",  BINARY,  19, ALU,     WITHIN(-32768, 32767, RIGHT(A, COUNT(B))))        \
-    X(SHRSHU,   "shrshu", BINARY,  20, ALU,     WITHIN(0, 65535, RIGHT(A, COUNT(B))))             \
-    X(SHRSB,    "shrsb",  BINARY,  21, ALU,     WITHIN(-128, 127, RIGHT(A, COUNT(B))))            \
-    X(SHRSBU,   "shrsbu", BINARY,  22, ALU,     WITHIN(0, 255, RIGHT(A, COUNT(B))))
+    X(ADDSQ,    "addsq",  BINARY,  18, ALU,     WITHIN(-32768, 32767, PLUS(A, RIGHT(B, K(15)))))  \
+    X(SUBSQ,    "subsq",  BINARY,  19, ALU,     WITHIN(-32768, 32767, MINUS(A, RIGHT(B, K(15))))) \
+    X(SHLSH,    "shlsh",  BINARY,  20, ALU,     WITHIN(-32768, 32767, LEFT(A, COUNT(B))))         \
+    X(SHRSH,    "shrsh",  BINARY,  21, ALU,     WITHIN(-32768, 32767, RIGHT(A, COUNT(B))))        \
+    X(SHRSHU,   "shrshu", BINARY,  22, ALU,     WITHIN(0, 65535, RIGHT(A, COUNT(B))))             \
+    X(SHRSB,    "shrsb",  BINARY,  23, ALU,     WITHIN(-128, 127, RIGHT(A, COUNT(B))))            \
+    X(SHRSBU,   "shrsbu", BINARY,  24, ALU,     WITHIN(0, 255, RIGHT(A, COUNT(B))))
 
 // The same operations for each size of lane: `n` bits, with the suffix S and codes from `c` on.
 #define LE1_LANE_OPERATIONS(X, S, s, n, c)                                                        \
@@ -156,11 +158,11 @@
     X(VSHRU##S,   "vshru" s,   BINARY, (c) + 16, ALU, LANES_RIGHTU(n, A, B))
 
 #define LE1_SIMD_OPERATIONS(X)                                                                    \
-    LE1_LANE_OPERATIONS(X, B, "b", 8, 23) LE1_LANE_OPERATIONS(X, H, "h", 16, 40)                  \
-    X(VMULH,    "vmulh",  BINARY,  57, MUL,     BIT_OR(LOU(TIMES(A, B)),                          \
+    LE1_LANE_OPERATIONS(X, B, "b", 8, 25) LE1_LANE_OPERATIONS(X, H, "h", 16, 42)                  \
+    X(VMULH,    "vmulh",  BINARY,  59, MUL,     BIT_OR(LOU(TIMES(A, B)),                          \
                                                        LEFT(TIMES(HIU(A), HIU(B)), K(16))))       \
-    X(VDOTH,    "vdoth",  BINARY,  58, MUL,     PLUS(TIMES(LO(A), LO(B)), TIMES(HI(A), HI(B))))   \
-    X(VSADB,    "vsadb",  BINARY,  59, ALU,     SUM_OF_BYTES(LANES_DISTANCE(8, A, B)))            \
+    X(VDOTH,    "vdoth",  BINARY,  60, MUL,     PLUS(TIMES(LO(A), LO(B)), TIMES(HI(A), HI(B))))   \
+    X(VSADB,    "vsadb",  BINARY,  61, ALU,     SUM_OF_BYTES(LANES_DISTANCE(8, A, B)))            \
     X(VSEL,     "vsel",   TERNARY,  6, ALU,     BLEND(P, A, B))                                   \
     X(VPERM,    "vperm",  TERNARY,  7, ALU,     PERMUTED(A, B, P))
 

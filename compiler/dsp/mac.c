@@ -37,6 +37,17 @@ static IrValue *clamped(const IrValue *value, int32_t low, int32_t high) {
     return found && (int32_t)least == low && (int32_t)most == high ? value->args[0]->args[0] : NULL;
 }
 
+// A product of Q15 fractions is scaled on its way into a saturating sum.
+static void absorb_scaling(IrValue *sum) {
+    uint32_t count;
+    for (unsigned side = sum->op == LE1_SUBSH; side < 2; side++)
+        if (algebra_match(sum->args[side], LE1_SHR, &count) && count == 15) {
+            become(sum, sum->op == LE1_ADDSH ? LE1_ADDSQ : LE1_SUBSQ, 2,
+                   (IrValue *[]){sum->args[!side], sum->args[side]->args[0]});
+            return;
+        }
+}
+
 static bool replace_clamp(IrValue *value) {
     for (size_t i = 0; i < G_N_ELEMENTS(clamps); i++) {
         IrValue *inner = clamped(value, clamps[i].low, clamps[i].high);
@@ -47,6 +58,8 @@ static bool replace_clamp(IrValue *value) {
                    (IrValue *[]){inner, ir_constant(value->block->function, 0)});
         else
             continue;
+        if (value->op == LE1_ADDSH || value->op == LE1_SUBSH)
+            absorb_scaling(value);
         return true;
     }
     return false;
@@ -114,24 +127,36 @@ static Le1Op joined_op(const Joiner *joiner, const IrValue *sum, const IrValue *
     return op == LE1_MPYHS ? LE1_MACHS : LE1_NOP;
 }
 
+static void accumulate(IrValue *sum, Le1Op op, const IrValue *product, IrValue *addend) {
+    become(sum, op, 3, (IrValue *[]){product->args[0], product->args[1], addend});
+}
+
+// The mpyhs of `value`, if that adds the two parts of a 32-bit product.
+static IrValue *upper_part(const Joiner *joiner, const IrValue *value) {
+    for (unsigned side = 0; side < 2 && value->op == LE1_ADD; side++)
+        if (joined_op(joiner, value, value->args[side]) == LE1_MACHS &&
+            joined_op(joiner, value, value->args[!side]) == LE1_MACLU)
+            return value->args[side];
+    return NULL;
+}
+
 static bool join(const Joiner *joiner, IrValue *sum, unsigned side) {
     IrValue *product = sum->args[side], *other = sum->args[!side];
-    if (ir_is_constant(other))
+    // The parts of a product that nothing adds to are better off running side by side.
+    if (ir_is_constant(other) || upper_part(joiner, sum))
         return false;
-    Le1Op op = joined_op(joiner, sum, product);
-    // A full product has become a machs onto a mpylu; the addend goes to the start of that.
-    if (product->op == LE1_MACHS && product->block == sum->block &&
-        joiner->uses[product->id] == 1 && joined_op(joiner, sum, product->args[2]) == LE1_MACLU) {
-        IrValue *low = product->args[2];
-        ir_remove(low);
-        ir_insert(low, sum->block, sum);
-        become(low, LE1_MACLU, 3, (IrValue *[]){low->args[0], low->args[1], other});
-        low->zeros = 0;
-        other = low;
-        op = LE1_MACHS;
+    const IrValue *upper = upper_part(joiner, product);
+    if (upper && sum->op == LE1_ADD && product->block == sum->block &&
+        joiner->uses[product->id] == 1) {
+        const IrValue *lower = product->args[product->args[0] == upper];
+        IrCursor at = ir_before(sum);
+        IrValue *args[] = {lower->args[0], lower->args[1], other};
+        accumulate(sum, LE1_MACHS, upper, ir_add(&at, LE1_MACLU, 3, args));
+        return true;
     }
+    Le1Op op = joined_op(joiner, sum, product);
     if (op != LE1_NOP)
-        become(sum, op, 3, (IrValue *[]){product->args[0], product->args[1], other});
+        accumulate(sum, op, product, other);
     return op != LE1_NOP;
 }
 

@@ -170,20 +170,25 @@ static void conclude(Packer *packer) {
     ir_tidy(packer->function);
 }
 
+static void try_seeds(Packer *packer, IrBlock *block, void (*seeds)(Packer *, IrBlock *)) {
+    seeds(packer, block);
+    if (packer->function->value_count == packer->old_count)
+        return;
+    conclude(packer);
+    forget(packer);
+    survey(packer);
+}
+
 void opt_pack(IrFunction *function) {
-    static void (*const kinds[])(Packer *, IrBlock *) = {seeds_of_stores, seeds_of_sums,
-                                                         seeds_of_phis};
     flow_analyse(function);
     Packer packer = {function};
     survey(&packer);
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
-        IR_EACH_BLOCK (block, function) {
-            kinds[i](&packer, block);
-            if (function->value_count == packer.old_count)
-                continue;
-            conclude(&packer);
-            forget(&packer);
-            survey(&packer);
-        }
+    // So a loop's sums are tried before the stores that follow it, which would keep them in lanes.
+    IR_EACH_BLOCK (block, function) {
+        try_seeds(&packer, block, seeds_of_stores);
+        try_seeds(&packer, block, seeds_of_sums);
+    }
+    IR_EACH_BLOCK (block, function)
+        try_seeds(&packer, block, seeds_of_phis);
     forget(&packer);
 }
