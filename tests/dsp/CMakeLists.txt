@@ -1,0 +1,1 @@
+le1_tests(LINK le1_workload simulator_test_support)
