@@ -64,6 +64,15 @@ static IrValue *trips_of(Algebra *algebra, const Count *count) {
                                __builtin_ctz(count->step));
 }
 
+// Counting before the test that guards the loop fills the bundles in which that test waits.
+static IrBlock *counting_block(IrBlock *preheader, const Count *count) {
+    bool is_guarded =
+        preheader->predecessors.count == 1 && preheader->dominator->loop == preheader->loop;
+    return is_guarded && count->first->block != preheader && count->limit->block != preheader
+               ? preheader->dominator
+               : preheader;
+}
+
 static void test_before_step(Algebra *algebra, IrBlock *header, const Count *count) {
     IrValue *limit = unnamed(count->limit), *branch = count->latch->last;
     if (count->compare != LE1_CMPNE || count->next->block != count->latch)
@@ -97,7 +106,9 @@ void opt_count_loops(IrFunction *function, uint32_t hardware_counters) {
         if (is_counted && (counters[id] >= hardware_counters || sizes[id] > LARGEST_LOOP)) {
             test_before_step(&algebra, header, &count);
         } else if (is_counted) {
+            algebra.at = ir_before(counting_block(header->dominator, &count)->last);
             IrValue *trips = trips_of(&algebra, &count);
+            algebra.at = ir_before(header->dominator->last);
             IrValue *loop = count.latch->last->args[0] = ir_unary(&algebra.at, IR_LOOP, trips);
             loop->number = counters[id]++;
         }
