@@ -21,6 +21,9 @@ include_directories(${PROJECT_SOURCE_DIR})
 include(GNUInstallDirs)
 include(CTest)
 include(cmake/Dependencies.cmake)
+if(CMAKE_C_FLAGS MATCHES "-fsanitize=thread")
+  include(cmake/ThreadSanitizer.cmake)
+endif()
 
 # A static library of every C file below the current folder's DIRS.
 function(le1_library name)
