@@ -59,7 +59,8 @@ static void options(G_GNUC_UNUSED void **state) {
                    "limit is 1000000");
     assert_refused("sweep --bench fir --contexts 1-4000000000", "64");
     assert_refused("sweep --bench fir --ext $(seq -s , -f op:f%g 1025)", "1024 values");
-    assert_refused("sweep --bench fir --ext $(seq -s + -f op:f%g 20)", "91 characters");
+    assert_refused("sweep --bench fir --ext $(seq -s + -f op:f%g 5)", "4 custom operations");
+    assert_refused("sweep --bench fir --ext $(seq -s + -f op:f%024g 4)", "91 characters");
     assert_refused("sweep --bench fir --shard 1/100001", "100000");
     assert_refused("sweep --bench fir --jobs 1025", "1024");
     assert_refused("search --bench fir --budget 100001", "100000");
