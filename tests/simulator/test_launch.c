@@ -99,7 +99,7 @@ static void faults_name_their_place_on_every_road(G_GNUC_UNUSED void **state) {
         {{LE1_STW, .a = INPUT, LONG(0)}, LE1_FAULT_READ_ONLY},
         {{LE1_STW, LONG(LE1_TRAP_BARRIER)}, LE1_FAULT_BARRIER},
         {{LE1_STW, LONG(LE1_TRAP_UNREACHABLE)}, LE1_FAULT_UNREACHABLE},
-        {{LE1_MACL, .d = DATA}, LE1_FAULT_ILLEGAL},
+        {{LE1_MACLL, .d = DATA}, LE1_FAULT_ILLEGAL},
         {{LE1_OR, .a = GROUP}, LE1_FAULT_ZERO_REGISTER},
         {{LE1_AND, .a = GROUP}, LE1_FAULT_NONE},
     };
