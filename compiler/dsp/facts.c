@@ -35,8 +35,9 @@ static Range exact_range(const Facts *facts, const IrValue *value) {
     case LE1_SXTB:
         return (Range){INT8_MIN, INT8_MAX};
     case LE1_LDH:
-    case LE1_SXTH:
         return (Range){INT16_MIN, INT16_MAX};
+    case LE1_SXTH:
+        return facts_fit(facts, args[0], 16, true) ? a : (Range){INT16_MIN, INT16_MAX};
     case LE1_ADD:
         return (Range){a.low + b.low, a.high + b.high};
     case LE1_SUB:

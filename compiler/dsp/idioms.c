@@ -167,7 +167,10 @@ static bool meet(const Matcher *matcher, const Goal *goal) {
     case NODE_NUMBER:
         return is_lane_number(value, pattern->number, bits) && meet(matcher, goal->next);
     default:
-        return meet_operation(matcher, goal);
+        // Bytes are often computed as halfwords, whose extension then changes nothing.
+        if (value->op == LE1_SXTH && facts_fit(matcher->facts, value->args[0], 16, true))
+            value = value->args[0];
+        return meet_operation(matcher, &(Goal){pattern, value, goal->next});
     }
 }
 

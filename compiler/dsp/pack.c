@@ -184,11 +184,10 @@ static IrValue *pack_operation(Packer *packer, const Lanes *lanes, uint32_t dept
         return NULL;
     if (all_are(lanes, IR_PHI))
         return pack_phis(packer, lanes, depth);
-    if (all_are(lanes, LE1_SLCT))
-        return pack_selects(packer, lanes, depth);
     if (lane_bits(lanes) == 16 && (all_are(lanes, LE1_SXTB) || all_are(lanes, LE1_LDB)))
         return pack_signed_bytes(packer, lanes, depth);
-    return pack_idiom(packer, lanes, depth);
+    IrValue *made = pack_idiom(packer, lanes, depth);
+    return !made && all_are(lanes, LE1_SLCT) ? pack_selects(packer, lanes, depth) : made;
 }
 
 // Bytes that are computed in halfwords, or that lie far apart, are packed two and two.
