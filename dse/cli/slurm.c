@@ -133,6 +133,7 @@ bool le1_slurm_submit(Le1Session *session, const Le1Options *options, unsigned c
         if (!write_task(&submission, shard + 1, session->assignments, error))
             return false;
     }
+    le1_store_release(submission.store);
     g_autofree char *array = submit_array(&submission, tasks, error);
     g_autofree char *merge = array ? submit_merge(&submission, array, error) : NULL;
     if (merge)

@@ -133,6 +133,12 @@ void le1_store_close(Le1Store *store) {
     g_free(store);
 }
 
+void le1_store_release(Le1Store *store) {
+    sqlite3_close_v2(store->db);
+    store->db = le1_sql_scratch();
+    store->exists = false;
+}
+
 const char *le1_store_path(const Le1Store *store) {
     return store->path;
 }

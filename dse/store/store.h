@@ -17,6 +17,9 @@ Le1Store *le1_store_open(const char *path, Le1StoreMode mode, GError **error);
 void le1_store_close(Le1Store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Le1Store, le1_store_close)
 
+// Closes the file early, for another host to use. The store keeps its path, and has no views.
+void le1_store_release(Le1Store *store);
+
 const char *le1_store_path(const Le1Store *store);
 
 // The path of `name` in the database's folder. The caller frees it.
