@@ -115,7 +115,7 @@ static void check_instruction(char **fields) {
 
 TEST(records_encode_what_the_decoder_reads) {
     g_autofree char *folder = make_folder();
-    Le1Machine machine = named("1C-4W-4A-2M-2L-2B+fpu+mac+simd+loop+op:a+op:b+op:c+op:d");
+    Le1Machine machine = named("1C-4W-4A-2M-2L-2B-2K+fpu+mac+simd+loop+op:a+op:b+op:c+op:d");
     g_autofree char *model = le1_model_tablegen(&machine);
     g_autofree char *file = write_file(folder, "core.td", model, -1);
     assert_true(tablegen(folder, file, "--dump-json", WITHOUT_INTRINSICS));
