@@ -86,3 +86,6 @@ bool le1_program_names_macro(const Le1Program *program, const char *function);
 // options give the same bytes, from any folder.
 GBytes *le1_program_to_bytes(const Le1Program *program);
 Le1Program *le1_program_from_bytes(GBytes *bytes, GError **error);
+
+// Text that changes when the installed Clang, LLVM or libclc does. The caller frees it.
+char *le1_program_toolchain(void);

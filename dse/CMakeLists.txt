@@ -10,12 +10,10 @@ list(FILTER tool_files EXCLUDE REGEX
 # The primitives' delays decide the latencies of custom operations.
 set(latency_files ${silicon_files})
 list(FILTER latency_files INCLUDE REGEX "/(custom\\.c|coefficients\\.h|synthesised\\.h)$")
-list(APPEND tool_files ${latency_files} ${LE1_LIBCLC})
-execute_process(COMMAND ${LE1_LLVM_CONFIG} --version OUTPUT_VARIABLE llvm_version
-                OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+list(APPEND tool_files ${latency_files})
 set(digests ${CMAKE_CURRENT_BINARY_DIR}/digests.c)
 add_custom_command(OUTPUT ${digests}
-  COMMAND ${CMAKE_COMMAND} -DOUT=${digests} "-Dtool_files=${tool_files}" -Dtool_salt=${llvm_version}
+  COMMAND ${CMAKE_COMMAND} -DOUT=${digests} "-Dsources_files=${tool_files}"
           "-Dsilicon_files=${silicon_files}" -P ${CMAKE_CURRENT_SOURCE_DIR}/store/digests.cmake
   DEPENDS ${tool_files} ${silicon_files} store/digests.cmake
   COMMENT "Digesting the sources that decide results" VERBATIM)

@@ -270,7 +270,7 @@ static bool check_tools(Choices *choices, GError **error) {
     for (unsigned i = 0; i < choices->stored->len; i++) {
         Le1Part *part = le1_experiment_part(choices->experiment, i);
         const char *tool = le1_table_text(choices->stored->pdata[i], 0, "tool");
-        part->other_tool = !g_str_equal(tool, le1_tool_digest);
+        part->other_tool = !g_str_equal(tool, le1_tool_digest().text);
         if (part->version)
             continue;
         if (first && !g_str_equal(tool, first_tool))

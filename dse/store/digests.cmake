@@ -1,7 +1,7 @@
 # Writes OUT, which defines the digests of digests.h. The lists name the files that each one covers.
 set(text "#include \"dse/store/digests.h\"\n")
-foreach(name tool silicon)
-  set(all ${${name}_salt})
+foreach(name sources silicon)
+  set(all "")
   foreach(path ${${name}_files})
     file(SHA256 ${path} digest)
     string(APPEND all ${digest})

@@ -1,13 +1,23 @@
 // Workloads, their versions and tags, and their recordings.
 #include "dse/store/versions.h"
 
+#include "compiler/program.h"
 #include "dse/store/digests.h"
 #include "dse/store/internal.h"
 
 enum { VERSION_DIGITS = 12 };
 
+Le1ToolDigest le1_tool_digest(void) {
+    g_autofree char *toolchain = le1_program_toolchain();
+    g_autofree char *both = g_strconcat(le1_sources_digest, toolchain, NULL);
+    g_autofree char *sum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, both, -1);
+    Le1ToolDigest digest;
+    g_strlcpy(digest.text, sum, sizeof digest.text);
+    return digest;
+}
+
 static char *version_name(const Le1Version *version) {
-    g_autofree char *both = g_strconcat(version->digest, le1_tool_digest, NULL);
+    g_autofree char *both = g_strconcat(version->digest, le1_tool_digest().text, NULL);
     char *name = g_compute_checksum_for_string(G_CHECKSUM_SHA256, both, -1);
     name[VERSION_DIGITS] = '\0';
     return name;
@@ -54,8 +64,8 @@ static bool select_version(Le1Store *store, const Le1Version *version, GBytes *r
                            "INSERT INTO version_rows VALUES(NULL, %lld, %Q, %Q, %Q, %Q, %lld)"
                            " ON CONFLICT DO UPDATE SET program = excluded.program,"
                            " swept_us = excluded.swept_us RETURNING id",
-                           workload, name, version->digest, le1_tool_digest, version->program,
-                           now) &&
+                           workload, name, version->digest, le1_tool_digest().text,
+                           version->program, now) &&
            le1_sql_run(db, error,
                        "UPDATE workload_rows SET version_id = %lld WHERE id = %lld;"
                        "DELETE FROM failure_rows WHERE workload_id = %lld AND version_id = 0",
@@ -95,7 +105,8 @@ bool le1_store_find_digest(Le1Store *store, const Le1Version *version, char **di
         "SELECT digest FROM workload_rows w JOIN version_rows v ON v.workload_id = w.id"
         " JOIN recordings USING(digest) WHERE bench = %Q AND size = %u"
         " AND iif(%d, program = %Q AND tool = %Q, v.id = w.version_id) ORDER BY swept_us DESC",
-        version->bench, version->size, version->program != NULL, version->program, le1_tool_digest);
+        version->bench, version->size, version->program != NULL, version->program,
+        le1_tool_digest().text);
     *digest = digests ? g_strdup(digests[0]) : NULL;
     return digests;
 }
