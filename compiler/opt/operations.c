@@ -30,7 +30,8 @@ static Half half_of(IrValue *value) {
         return (Half){HALF_LOW, value->args[0]};
     if (algebra_maximum(value) <= 0xffff)
         return (Half){HALF_LOW_UNSIGNED, value};
-    if (value->op == LE1_SXTB || (ir_is_constant(value) && value->number >= 0xffff8000))
+    if (value->op == LE1_SXTB || value->op == LE1_LDB || value->op == LE1_LDH ||
+        (ir_is_constant(value) && value->number >= 0xffff8000))
         return (Half){HALF_LOW, value};
     return (Half){HALF_NONE, value};
 }
