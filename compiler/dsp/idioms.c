@@ -58,6 +58,8 @@ const Idiom idioms[] = {
     {OP(OR, LOW(OP(SUB, LARGER, X)), LOW(OP(SUB, LARGER, Y))), LANES(ABDU), IDIOM_COMMUTES},
     {OP(SUB, LARGER, OP(MINU, U(X), U(Y))),                LANES(ABDU), IDIOM_COMMUTES},
     {OP(MAX, DIFFERENCE, OP(SUB, S(N(ZERO)), DIFFERENCE)), LANES(ABDU), IDIOM_COMMUTES},
+    {OP(SLCT, LOW(OP(SUB, X, Y)), LOW(OP(SUB, Y, X)), OP(CMPGTU, U(X), U(Y))),
+                                                           LANES(ABDU), IDIOM_COMMUTES},
     {OP(SUB, LARGER, Y),                                   ALL_SIZES(SUBSU)},
     {OP(MAX, DIFFERENCE, S(N(ZERO))),                      LANES(SUBSU)},
 
