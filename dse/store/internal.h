@@ -50,3 +50,10 @@ bool le1_store_price_runs(Le1Store *store, int64_t last_priced, GError **error);
 // Gives the id of the version's workload, which it adds if need be.
 bool le1_store_add_workload(Le1Store *store, const Le1Version *version, sqlite3_int64 *id,
                             GError **error);
+
+// SQL that deletes the runs whose ids `ids`, a list in brackets or a table, holds.
+#define DROP_RUNS(ids)                                                                             \
+    "DELETE FROM main.prices WHERE run_id IN " ids ";"                                             \
+    "DELETE FROM main.sums WHERE run_id IN " ids ";"                                               \
+    "DELETE FROM main.launch_rows WHERE run_id IN " ids ";"                                        \
+    "DELETE FROM main.runs WHERE id IN " ids ";"

@@ -28,6 +28,13 @@ static const char match_rows[] =
     "INSERT INTO same_machine SELECT o.id, m.id"
     "  FROM other.machine_rows o JOIN main.machine_rows m USING(config, refill, ext);"
 
+    // A verified run replaces one that could not be checked.
+    "CREATE TEMP TABLE outdone AS SELECT r.id FROM other.runs o"
+    "  JOIN same_version v ON v.theirs = o.version_id"
+    "  JOIN same_machine m ON m.theirs = o.machine_id JOIN main.runs r ON r.version_id = v.ours"
+    "  AND r.machine_id = m.ours AND r.opt = o.opt WHERE o.verified AND NOT r.verified;"
+    DROP_RUNS("outdone")
+
     "CREATE TEMP TABLE new_runs AS SELECT o.id AS theirs, v.ours AS version_id,"
     "  m.ours AS machine_id, opt, verified, checked_by, date, units,"
     "  row_number() OVER () + (SELECT ifnull(max(id), 0) FROM main.runs) AS ours"
@@ -63,17 +70,16 @@ static const char copy_rows[] =
     "INSERT OR IGNORE INTO main.published_rows SELECT * FROM other.published_rows;"
 
     "DROP TABLE same_workload; DROP TABLE same_version; DROP TABLE same_machine;"
-    "DROP TABLE new_runs";
+    "DROP TABLE outdone; DROP TABLE new_runs";
 // clang-format on
 
 static bool merge_attached(Le1Store *store, uint64_t *added, GError **error) {
     sqlite3_int64 last_run = 0, new_runs = 0;
-    bool merged = le1_store_refresh_prices(store, error) &&
-                  le1_sql_integer(store->db, &last_run, error, "SELECT max(id) FROM main.runs") &&
-                  le1_sql_run(store->db, error, match_rows) &&
-                  le1_sql_integer(store->db, &new_runs, error, "SELECT count(*) FROM new_runs") &&
-                  le1_sql_run(store->db, error, copy_rows) &&
-                  le1_store_price_runs(store, last_run, error);
+    bool merged =
+        le1_store_refresh_prices(store, error) && le1_sql_run(store->db, error, match_rows) &&
+        le1_sql_integer(store->db, &last_run, error, "SELECT max(id) FROM main.runs") &&
+        le1_sql_integer(store->db, &new_runs, error, "SELECT count(*) FROM new_runs") &&
+        le1_sql_run(store->db, error, copy_rows) && le1_store_price_runs(store, last_run, error);
     *added += new_runs;
     return merged;
 }

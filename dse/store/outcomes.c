@@ -164,12 +164,7 @@ static bool drop_unverified(Writer *writer, const Le1Machine *machine, GError **
         !find_unverified(writer, machine_id, &id, error))
         return false;
     long long run = id;
-    return !run || le1_sql_run(writer->db, error,
-                               "DELETE FROM runs WHERE id = %lld;"
-                               "DELETE FROM sums WHERE run_id = %lld;"
-                               "DELETE FROM launch_rows WHERE run_id = %lld;"
-                               "DELETE FROM main.prices WHERE run_id = %lld",
-                               run, run, run, run);
+    return !run || le1_sql_run(writer->db, error, DROP_RUNS("(%lld)"), run, run, run, run);
 }
 
 static bool add_outcomes(Le1Store *store, int64_t version, Le1Preset preset,

@@ -38,6 +38,22 @@ static void merging_shows_the_version_swept_last(void **state) {
     assert_string_equal(all_rows("old.db"), all_rows("results/results.db"));
 }
 
+static void a_verified_run_replaces_an_unverified_one(void **state) {
+    (void)state;
+    const char *sweep = "le1-dse sweep --bench bitonic --size 512 --width 1";
+    const char *spoil = "sqlite3 results/results.db 'update runs set verified = 0 where id > 6;"
+                        " update sums set cycles = 1 where run_id > 6'";
+    run(0, "%s && cp results/results.db good.db && %s && cp results/results.db bad.db", sweep,
+        spoil);
+    const char *rows = all_rows("good.db");
+    run(0, "le1-dse merge good.db bad.db");
+    assert_contains(messages(), "Added 4 runs");
+    assert_string_equal(all_rows("results/results.db"), rows);
+    run(0, "%s --db bad.db", sweep);
+    assert_contains(messages(), "Simulated 4 runs");
+    assert_string_equal(all_rows("bad.db"), rows);
+}
+
 static void a_failed_machine_is_stored_and_tried_again(void **state) {
     (void)state;
     write_kernel("k", "int x = in[i]; for (int j = 0; j < 50; j++) x = x * x + j; out[i] = x;");
@@ -124,6 +140,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(every_way_of_sharing_out_the_work_stores_the_same),
         FOLDER_TEST(merging_shows_the_version_swept_last),
+        FOLDER_TEST(a_verified_run_replaces_an_unverified_one),
         FOLDER_TEST(a_failed_machine_is_stored_and_tried_again),
         FOLDER_TEST(a_failed_workload_does_not_stop_the_others),
         FOLDER_TEST(ctrl_c_keeps_what_is_finished_and_leaves_no_child),
