@@ -135,7 +135,7 @@ bool le1_run_fast(Le1Code *code, const Le1Run *run, Le1Counters *contexts, GErro
         .counters = contexts,
         .error = error,
     };
-    le1_guard_init(&machine.guard, run->dram_bytes, run->stack_bytes, run->layout);
+    le1_guard_init(&machine.guard, &run->machine, run->dram_bytes, run->stack_bytes, run->layout);
     for (uint32_t i = 0; i < count; i++) {
         le1_thread_start(&states[i].thread, code, false, i, run->dram, run->dram_bytes,
                          le1_stack_top(run->dram_bytes, run->stack_bytes, i));

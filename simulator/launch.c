@@ -300,7 +300,8 @@ Le1LaunchResult le1_run_launch_within(const Le1TraceBounds *bounds, Le1Code *cod
         .failure = LE1_LAUNCH_FAILED,
         .error = error,
     };
-    le1_guard_init(&self.guard, dram_bytes, layout->stack_bytes, launch->trusted ? NULL : layout);
+    le1_guard_init(&self.guard, machines, dram_bytes, layout->stack_bytes,
+                   launch->trusted ? NULL : layout);
     bool done = run(&self, machines, machine_count, totals);
     clean_up(&self);
     return done ? LE1_LAUNCH_DONE : self.failure;

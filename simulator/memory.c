@@ -2,9 +2,10 @@
 
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
-void le1_guard_init(Le1Guard *guard, uint32_t dram_bytes, uint32_t stack_bytes,
-                    const Le1Layout *layout) {
+void le1_guard_init(Le1Guard *guard, const Le1Machine *machine, uint32_t dram_bytes,
+                    uint32_t stack_bytes, const Le1Layout *layout) {
     *guard = (Le1Guard){.dram_bytes = dram_bytes, .stack_bytes = stack_bytes, .layout = layout};
+    guard->loads_last_words = le1_machine_runs(machine, LE1_VPERM);
     if (!layout)
         return;
     guard->page_count = layout->data_bytes / LE1_PAGE_BYTES;
@@ -34,8 +35,9 @@ static Le1FaultKind judge(const Le1Guard *guard, const Le1Site *site, uint32_t a
         return LE1_FAULT_MISALIGNED;
     if (address >= guard->dram_bytes)
         return LE1_FAULT_OUTSIDE;
-    const Le1Region *region =
-        le1_layout_find(guard->layout, le1_host_offset(address, site->bytes), site->bytes);
+    bool may_overhang = guard->loads_last_words && !site->store && site->bytes == 4;
+    const Le1Region *region = le1_layout_find(guard->layout, le1_host_offset(address, site->bytes),
+                                              may_overhang ? 1 : site->bytes);
     if (!region)
         return LE1_FAULT_OUTSIDE;
     return site->store && region->read_only ? LE1_FAULT_READ_ONLY : LE1_FAULT_NONE;

@@ -35,12 +35,13 @@ enum { LE1_PAGE_BYTES = LE1_BUFFER_ALIGNMENT };
 typedef struct {
     uint32_t dram_bytes, stack_bytes;
     const Le1Layout *layout; // or NULL, if all of DRAM may be touched
+    bool loads_last_words;   // packed code loads whole the word in which a buffer ends
     uint32_t page_count;
     uint8_t (*pages)[2]; // how many words from its start may be loaded, and how many stored
 } Le1Guard;
 
-void le1_guard_init(Le1Guard *guard, uint32_t dram_bytes, uint32_t stack_bytes,
-                    const Le1Layout *layout);
+void le1_guard_init(Le1Guard *guard, const Le1Machine *machine, uint32_t dram_bytes,
+                    uint32_t stack_bytes, const Le1Layout *layout);
 void le1_guard_clear(Le1Guard *guard);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Le1Guard, le1_guard_clear)
 

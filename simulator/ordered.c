@@ -164,7 +164,7 @@ bool le1_run_ordered(Le1Code *code, const Le1Run *run, Le1Counters *contexts, Le
                        .profiler = profile ? le1_profiler_new(code, &run->machine, profile) : NULL,
                        .contexts = states,
                        .error = error};
-    le1_guard_init(&machine.guard, run->dram_bytes, run->stack_bytes, run->layout);
+    le1_guard_init(&machine.guard, &run->machine, run->dram_bytes, run->stack_bytes, run->layout);
     uint64_t keys[LE1_MAX_CONTEXTS + 1], start = le1_code_block(code, 0, true)->fetch;
     for (uint32_t i = 0; i < count; i++) {
         contexts[i] = (Le1Counters){0};

@@ -13,6 +13,7 @@ enum { ITEMS = 1024, GROUP = 16, BYTES = 20 * ITEMS };
 typedef struct {
     const char *extension, *type, *body;
     const char *mnemonics; // with a leading minus, one that must not occur
+    uint32_t a_bytes;      // if fewer than BYTES
 } Case;
 
 static const Case cases[] = {
@@ -87,6 +88,10 @@ static const Case cases[] = {
      "((global int *)out)[i] = sum;",
      "vdoth"},
 
+    // The last word that is read lies only partly in its buffer.
+    {"simd", "uchar", "out[i] = max(a[i], a[i + 1]);", "vmaxub -ldbu", ITEMS + 1},
+    {"simd", "uchar", "out[i] = abs(a[i + n] - b[i]);", "vabdub -ldbu", ITEMS + 5},
+
     // Stores with gaps stay narrow, and loads see the stores before them.
     {"simd", "uchar", "out[2 * i] = a[i] + b[i];", "stb"},
     {"simd", "uchar", "out[i] = a[i] + b[i]; c[i] = out[i + n - 5] + b[i];", "stb"},
@@ -135,7 +140,7 @@ static uint32_t draw(GRand *random) {
 }
 
 // Returns the four buffers, one after another.
-static uint32_t *run(const Le1KernelInfo *kernel, const Le1Machine *machine) {
+static uint32_t *run(const Case *test, const Le1KernelInfo *kernel, const Le1Machine *machine) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     uint32_t *data = g_new(uint32_t, BYTES);
     for (uint32_t i = 0; i < BYTES; i++)
@@ -144,6 +149,8 @@ static uint32_t *run(const Le1KernelInfo *kernel, const Le1Machine *machine) {
     for (size_t i = 0; i < 4; i++)
         arguments[i] = (Le1HostArgument){
             .buffer = le1_host_buffer_new(runner, data + i * BYTES / 4, BYTES), .bytes = BYTES};
+    if (test->a_bytes)
+        arguments[1].bytes = test->a_bytes;
     Le1HostLaunch launch = {*machine,
                             program,
                             kernel,
@@ -180,7 +187,8 @@ static void check(const Case *test, size_t index) {
     Le1Machine plain, extended;
     assert_true(le1_machine_parse(MACHINE, &plain, NULL));
     assert_true(le1_machine_parse(name, &extended, NULL));
-    g_autofree uint32_t *expected = run(kernel, &plain), *actual = run(kernel, &extended);
+    g_autofree uint32_t *expected = run(test, kernel, &plain),
+                        *actual = run(test, kernel, &extended);
     for (uint32_t i = 0; i < BYTES; i++)
         if (actual[i] != expected[i])
             fail_msg("%s, %s: word %u is %#x, and %#x without the extension", test->type,
