@@ -44,7 +44,7 @@ void le1_code_free(Le1Code *code) {
     g_free(code);
 }
 
-G_NO_INLINE // A custom operation runs a whole data flow, yet is no more to translate than any other step.
+// A custom operation runs a whole data flow, yet is no more to translate than any other step.
 static uint32_t weight_of(const Le1Block *block) {
     enum { STEPS_PER_NODE = 3 };
     uint32_t work = block->step_count;
@@ -60,7 +60,7 @@ static uint32_t runs_to_review(const Le1Block *block) {
     return MAX(promotion_runs[block->tier] / block->weight, 4);
 }
 
-static Le1Block *add_block(Le1Code *code, uint32_t pc, bool ordered) {
+G_NO_INLINE static Le1Block *add_block(Le1Code *code, uint32_t pc, bool ordered) {
     Le1Block *block = le1_block_new(&code->text, code->fences, pc, ordered);
     block->weight = weight_of(block);
     block->review_at = code->translation == LE1_TRANSLATE_ALWAYS ? 1 : runs_to_review(block);
