@@ -194,6 +194,13 @@ bool le1_machine_check(const Le1Machine *machine, GError **error) {
 }
 
 bool le1_machine_has(const Le1Machine *machine, const char *extension) {
-    g_auto(GStrv) names = g_strsplit(machine->ext, "+", -1);
-    return g_strv_contains((const char *const *)names, extension);
+    // The schedule check asks for each syllable, so this allocates nothing.
+    size_t length = strlen(extension);
+    for (const char *at = machine->ext; *at; at += *at == '+') {
+        size_t span = strcspn(at, "+");
+        if (span == length && memcmp(at, extension, length) == 0)
+            return true;
+        at += span;
+    }
+    return false;
 }

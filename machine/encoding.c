@@ -72,10 +72,11 @@ const Le1Encoding le1_encodings[] = {
     ROW(LOAD, LONG, "_dl", "$d = $i[$a]", SUB_MASK, SUB(2), OP, {D(15), A},
         LE1_CODE_LONG_DISMISSIBLE, .dismissible = true),
 
-    // The extensions share formats 8 and 9. Ternary codes start at 1, since 0 leads to the others.
+    // The extensions share formats 8 and 9. Ternary codes start at 1, since 0 leads to the others;
+    // those from 8 up are what loads, stores and custom operations leave of formats 10 to 15.
     ROW(SINGLE, REGISTER, "", "$d = $a", GROUP_MASK, FORMAT(8), {12, 6}, {D(18), A}),
     ROW(BINARY, REGISTER, "", "$d = $a, $b", GROUP_MASK, FORMAT(8), {12, 6}, {D(18), A, B(6)}),
-    ROW(TERNARY, REGISTER, "", "$d = $a, $b, $c", FORMAT(14), FORMAT(8), {24, 3},
+    ROW(TERNARY, REGISTER, "", "$d = $a, $b, $c", BIT(29), BIT(29), {24, 5},
         {D(18), A, B(6), C}),
     ROW(LOOP, SHORT, "", "$a, $i", SUB_MASK, SUB(7), {23, 3}, {A, I(9, 14)}),
     ROW(SHORT_LOOP, SHORT, "", "$n, $i", SUB_MASK, SUB(7), {23, 3},

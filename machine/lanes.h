@@ -1,6 +1,6 @@
-// Shorthands for the semantics of saturating and sub-word operations, made of the operation table's
-// primitives. They work on all lanes of `n` bits at once, keeping carries inside their lanes.
-// Lane 0 is a word's lowest. A *mask* has each lane all ones or all zeros.
+// Shorthands for the semantics of saturating, 64-bit and sub-word operations, made of the operation
+// table's primitives. The last work on all lanes of `n` bits at once, keeping carries inside their
+// lanes. Lane 0 is a word's lowest. A *mask* has each lane all ones or all zeros.
 #pragma once
 
 // Evaluates `value` once for `body`.
@@ -13,6 +13,23 @@
 #define WITHIN(low, high, x)                                                                       \
     LET(plain_, x,                                                                                 \
         CHOOSE(LESS(plain_, K(low)), K(low), CHOOSE(LESS(K(high), plain_), K(high), plain_)))
+
+// What the low word of x * y + z carries into the high one.
+#define SUM_CARRY(x, y, z) BELOW(PLUS(z, TIMES(x, y)), z)
+
+// The 64-bit number high:low, saturated to a word.
+#define PAIR_TO_INT(high, low)                                                                     \
+    LET(high_, high,                                                                               \
+        LET(low_, low,                                                                             \
+            CHOOSE(EQUAL(high_, SIGN(low_)), low_, BIT_XOR(SIGN(high_), K(0x7fffffff)))))
+#define PAIR_TO_UINT(high, low) CHOOSE(high, K(~0), low)
+
+// The same after a shift by `count` modulo 64. Bits cross in two steps, since 32 is no count.
+#define PAIR_SHIFTED(SHIFT, SATURATE, high, low, count)                                            \
+    LET(upper_, SHIFT(high, COUNT(count)),                                                         \
+        CHOOSE(BIT_AND(count, K(32)), upper_,                                                      \
+               SATURATE(upper_, BIT_OR(RIGHTU(low, COUNT(count)),                                  \
+                                       LEFT(LEFT(high, K(1)), COUNT(BIT_NOT(count)))))))
 
 // The bits of x where `mask` is set, else those of y.
 #define BLEND(mask, x, y) BIT_XOR(y, BIT_AND(mask, BIT_XOR(x, y)))

@@ -1,7 +1,21 @@
 #include "machine/operations.h"
 
-#define ROW(extension, name, mnemonic, form, code, unit, semantics)                                \
-    [LE1_##name] = {mnemonic, LE1_FORM_##form, code, LE1_UNIT_##unit, extension},
+const Le1PipeInfo le1_pipes[LE1_PIPE_COUNT] = {
+#define X(pipe, name, unit, latency) {name, LE1_UNIT_##unit, latency},
+    LE1_PIPES(X)
+#undef X
+};
+
+// An initialiser cannot read that array.
+enum {
+#define X(pipe, name, unit, latency) UNIT_OF_##pipe = LE1_UNIT_##unit,
+    LE1_PIPES(X)
+#undef X
+};
+
+#define ROW(extension, name, mnemonic, form, code, pipe, semantics)                                \
+    [LE1_##name] = {mnemonic,        LE1_FORM_##form,         code,                                \
+                    LE1_PIPE_##pipe, (Le1Unit)UNIT_OF_##pipe, extension},
 #define BASE(...) ROW(0, __VA_ARGS__)
 #define CUSTOM(...) ROW(LE1_CUSTOM_PREFIX "NAME", __VA_ARGS__)
 #define FPU(...) ROW("fpu", __VA_ARGS__)

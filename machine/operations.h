@@ -1,10 +1,13 @@
 // The one table of the LE1's operations. The encoder, decoder, printer, scheduler, constant
 // folder, engines and TableGen writer all derive from it.
 //
-// A row is X(NAME, mnemonic, FORM, code, UNIT, semantics). The form fixes the operands and how
-// `code` is encoded. Semantics are an expression over the sources A, B and P (a predicate, 0 or 1)
-// in the few primitives below, so that each user defines the primitives once: in C here, as LLVM
-// instructions in the translator. A memory operation's expression widens or narrows its data, A.
+// A row is X(NAME, mnemonic, FORM, code, PIPE, semantics). The form fixes the operands and how
+// `code` is encoded, and the pipe fixes the unit and the latency. Semantics are an expression over
+// the sources A, B and P (a predicate, 0 or 1) in a few primitives, which each user defines once:
+// semantics.h in C, the translator as LLVM instructions. A memory operation's expression widens or
+// narrows its data, A.
+//
+// Dumped custom operations name the base operations by their place in the table, so keep its order.
 #pragma once
 
 #include "machine/lanes.h"
@@ -99,22 +102,22 @@
 
 // This project's extensions, which no built LE1 has. In the form TERNARY, P is a third register.
 #define LE1_FPU_OPERATIONS(X)                                                                     \
-    X(FADD,     "fadd",   BINARY,   0, MUL,     FLOAT_PLUS(A, B))                                 \
-    X(FSUB,     "fsub",   BINARY,   1, MUL,     FLOAT_PLUS(A, BIT_XOR(B, K(0x80000000))))         \
-    X(FMUL,     "fmul",   BINARY,   2, MUL,     FLOAT_TIMES(A, B))                                \
-    X(FMA,      "fma",    TERNARY,  1, MUL,     FLOAT_FUSED(A, B, P))                             \
-    X(FDIV,     "fdiv",   BINARY,   3, MUL,     FLOAT_OVER(A, B))                                 \
-    X(FSQRT,    "fsqrt",  SINGLE,   4, MUL,     FLOAT_ROOT(A))                                    \
+    X(FADD,     "fadd",   BINARY,   0, FLOAT,   FLOAT_PLUS(A, B))                                 \
+    X(FSUB,     "fsub",   BINARY,   1, FLOAT,   FLOAT_PLUS(A, BIT_XOR(B, K(0x80000000))))         \
+    X(FMUL,     "fmul",   BINARY,   2, FLOAT,   FLOAT_TIMES(A, B))                                \
+    X(FMA,      "fma",    TERNARY,  1, FLOAT,   FLOAT_FUSED(A, B, P))                             \
+    X(FDIV,     "fdiv",   BINARY,   3, DIVIDE,  FLOAT_OVER(A, B))                                 \
+    X(FSQRT,    "fsqrt",  SINGLE,   4, DIVIDE,  FLOAT_ROOT(A))                                    \
     X(FCMPEQ,   "fcmpeq", BINARY,   5, ALU,     BIT_AND(FLOAT_AT_MOST(A, B), FLOAT_AT_MOST(B, A)))\
     X(FCMPLE,   "fcmple", BINARY,   6, ALU,     FLOAT_AT_MOST(A, B))                              \
     X(FCMPLT,   "fcmplt", BINARY,   7, ALU,     BELOW(FLOAT_AT_MOST(B, A), FLOAT_AT_MOST(A, B)))  \
-    X(ITOF,     "itof",   SINGLE,   8, MUL,     CHOOSE(LESS(A, K(0)),                             \
+    X(ITOF,     "itof",   SINGLE,   8, FLOAT,   CHOOSE(LESS(A, K(0)),                             \
                                                        BIT_OR(FLOAT_OF(MINUS(K(0), A)),           \
                                                               K(0x80000000)),                     \
                                                        FLOAT_OF(A)))                              \
-    X(UTOF,     "utof",   SINGLE,   9, MUL,     FLOAT_OF(A))                                      \
-    X(FTOI,     "ftoi",   SINGLE,  10, MUL,     FLOAT_TO_INT(A))                                  \
-    X(FTOU,     "ftou",   SINGLE,  11, MUL,     FLOAT_TO_UINT(A))
+    X(UTOF,     "utof",   SINGLE,   9, FLOAT,   FLOAT_OF(A))                                      \
+    X(FTOI,     "ftoi",   SINGLE,  10, FLOAT,   FLOAT_TO_INT(A))                                  \
+    X(FTOU,     "ftou",   SINGLE,  11, FLOAT,   FLOAT_TO_UINT(A))
 
 #define LE1_MAC_OPERATIONS(X)                                                                     \
     X(MACLL,    "macll",  TERNARY,  2, MUL,     PLUS(P, TIMES(LO(A), LO(B))))                     \
@@ -133,7 +136,18 @@
     X(SHRSH,    "shrsh",  BINARY,  21, ALU,     WITHIN(-32768, 32767, RIGHT(A, COUNT(B))))        \
     X(SHRSHU,   "shrshu", BINARY,  22, ALU,     WITHIN(0, 65535, RIGHT(A, COUNT(B))))             \
     X(SHRSB,    "shrsb",  BINARY,  23, ALU,     WITHIN(-128, 127, RIGHT(A, COUNT(B))))            \
-    X(SHRSBU,   "shrsbu", BINARY,  24, ALU,     WITHIN(0, 255, RIGHT(A, COUNT(B))))
+    X(SHRSBU,   "shrsbu", BINARY,  24, ALU,     WITHIN(0, 255, RIGHT(A, COUNT(B))))               \
+    X(MACW,     "macw",   TERNARY, 11, MUL,     PLUS(P, TIMES(A, B)))                             \
+    X(MACHI,    "machi",  TERNARY, 15, WIDE,    PLUS(TIMES_HIGH(A, B), SUM_CARRY(A, B, P)))       \
+    X(MACHIU,   "machiu", TERNARY, 19, WIDE,    PLUS(TIMES_HIGHU(A, B), SUM_CARRY(A, B, P)))      \
+    X(MACS,     "macs",   TERNARY, 23, WIDE,    PAIR_TO_INT(PLUS(PLUS(TIMES_HIGH(A, B), SIGN(P)), \
+                                                                 SUM_CARRY(A, B, P)),             \
+                                                            PLUS(P, TIMES(A, B))))                \
+    X(MACSU,    "macsu",  TERNARY, 27, WIDE,    PAIR_TO_UINT(BIT_OR(TIMES_HIGHU(A, B),            \
+                                                                    SUM_CARRY(A, B, P)),          \
+                                                             PLUS(P, TIMES(A, B))))               \
+    X(SHRSW,    "shrsw",  TERNARY, 26, ALU,     PAIR_SHIFTED(RIGHT, PAIR_TO_INT, P, A, B))        \
+    X(SHRSWU,   "shrswu", TERNARY, 31, ALU,     PAIR_SHIFTED(RIGHTU, PAIR_TO_UINT, P, A, B))
 
 // The same operations for each size of lane: `n` bits, with the suffix S and codes from `c` on.
 #define LE1_LANE_OPERATIONS(X, S, s, n, c)                                                        \
@@ -188,6 +202,18 @@
     X(CUSTOM2,  "custom2", CUSTOM, 12, ALU,     K(0))                                             \
     X(CUSTOM3,  "custom3", CUSTOM, 13, ALU,     K(0))
 
+// X(PIPE, name, UNIT whose place it takes, latency). A latency counts bundles from the one that
+// makes a result to the first that may read it.
+#define LE1_PIPES(X)                                                                              \
+    X(NONE,    "Slot",       NONE,    LE1_LATENCY)                                                \
+    X(ALU,     "ALU",        ALU,     LE1_LATENCY)                                                \
+    X(MUL,     "Multiplier", MUL,     LE1_LATENCY)                                                \
+    X(MEMORY,  "Memory",     MEMORY,  LE1_LATENCY)                                                \
+    X(CONTROL, "Control",    CONTROL, LE1_LATENCY)                                                \
+    X(FLOAT,   "Float",      MUL,     4)                                                          \
+    X(DIVIDE,  "Divide",     MUL,     14)                                                         \
+    X(WIDE,    "Wide",       MUL,     4)
+
 // The second result of the CARRY form.
 #define LE1_CARRIES(X)                                                                            \
     X(ADDCG, BIT_OR(BELOW(PLUS(A, B), A), BELOW(PLUS(PLUS(A, B), P), P)))                         \
@@ -202,6 +228,7 @@
 #define COUNT(x) BIT_AND(x, K(31))
 #define LO(x) RIGHT(LEFT(x, K(16)), K(16))
 #define LOU(x) BIT_AND(x, K(0xffff))
+#define SIGN(x) RIGHT(x, K(31))
 #define HI(x) RIGHT(x, K(16))
 #define HIU(x) RIGHTU(x, K(16))
 #define BYTE(x) RIGHT(LEFT(x, K(24)), K(24))
@@ -222,6 +249,22 @@ typedef enum {
     LE1_UNIT_CONTROL,
     LE1_UNIT_COUNT
 } Le1Unit;
+
+// Each unit's own pipe has the unit's number.
+typedef enum {
+#define X(name, ...) LE1_PIPE_##name,
+    LE1_PIPES(X)
+#undef X
+        LE1_PIPE_COUNT
+} Le1Pipe;
+
+typedef struct {
+    const char *name;
+    Le1Unit unit;
+    uint32_t latency;
+} Le1PipeInfo;
+
+extern const Le1PipeInfo le1_pipes[LE1_PIPE_COUNT];
 
 // Operands by form, in the field names of Le1Syllable. B is register b or the immediate.
 typedef enum {
@@ -258,14 +301,15 @@ typedef struct {
     const char *mnemonic;
     Le1Form form;
     uint8_t code;
+    Le1Pipe pipe;
     Le1Unit unit;
     const char *extension; // that a machine needs for it, or NULL
 } Le1Operation;
 
 extern const Le1Operation le1_operations[LE1_OP_COUNT];
 
-// Bundles from the one that makes a result to the first that may read it.
-enum { LE1_LATENCY = 2, LE1_FLOAT_LATENCY = 4, LE1_DIVIDE_LATENCY = 14 };
+// That of every operation of a built LE1, and the least.
+enum { LE1_LATENCY = 2 };
 
 #define LE1_CUSTOM_PREFIX "op:"
 enum { LE1_CUSTOM_UNITS = LE1_CUSTOM3 - LE1_CUSTOM0 + 1 };
@@ -288,14 +332,12 @@ static inline uint32_t le1_loop_counter(Le1Op op) {
 enum { LE1_DIVIDE_INTERVAL = 12 };
 
 static inline bool le1_divides(Le1Op op) {
-    return op == LE1_FDIV || op == LE1_FSQRT;
+    return le1_operations[op].pipe == LE1_PIPE_DIVIDE;
 }
 
 // A custom operation has its own, in its definition.
 static inline uint32_t le1_latency(Le1Op op) {
-    if (op < LE1_FADD || op > LE1_FTOU || le1_operations[op].unit == LE1_UNIT_ALU)
-        return LE1_LATENCY;
-    return le1_divides(op) ? LE1_DIVIDE_LATENCY : LE1_FLOAT_LATENCY;
+    return le1_pipes[le1_operations[op].pipe].latency;
 }
 
 // The bytes that a memory operation moves.

@@ -33,6 +33,8 @@ static inline uint32_t le1_float_to_integer(uint32_t bits, double low, double hi
 #define PLUS(x, y) ((x) + (y))
 #define MINUS(x, y) ((x) - (y))
 #define TIMES(x, y) ((x) * (y))
+#define TIMES_HIGH(x, y) ((uint32_t)((int64_t)(int32_t)(x) * (int32_t)(y) >> 32))
+#define TIMES_HIGHU(x, y) ((uint32_t)((uint64_t)(x) * (y) >> 32))
 #define BIT_AND(x, y) ((x) & (y))
 #define BIT_OR(x, y) ((x) | (y))
 #define BIT_XOR(x, y) ((x) ^ (y))
@@ -81,6 +83,8 @@ static inline uint32_t le1_evaluate_carry(Le1Op op, uint32_t A, uint32_t B, uint
 #undef PLUS
 #undef MINUS
 #undef TIMES
+#undef TIMES_HIGH
+#undef TIMES_HIGHU
 #undef BIT_AND
 #undef BIT_OR
 #undef BIT_XOR

@@ -4,11 +4,6 @@
 #include "machine/encoding.h"
 #include "machine/model.h"
 
-static const char *const unit_names[LE1_UNIT_COUNT] = {
-    [LE1_UNIT_NONE] = "Slot",     [LE1_UNIT_ALU] = "ALU",         [LE1_UNIT_MUL] = "Multiplier",
-    [LE1_UNIT_MEMORY] = "Memory", [LE1_UNIT_CONTROL] = "Control",
-};
-
 static void write_registers(GString *text, const Le1Machine *machine) {
     g_string_append_printf(
         text,
@@ -28,7 +23,35 @@ static void write_registers(GString *text, const Le1Machine *machine) {
         machine->regs - 1, LE1_PREDICATES - 1, machine->regs - 1, LE1_PREDICATES - 1);
 }
 
-// Every syllable takes a slot of its bundle, and all but a nop take a unit too.
+static bool has_pipe(const Le1Machine *machine, Le1Pipe pipe) {
+    for (Le1Op op = 0; op < LE1_OP_COUNT; op++)
+        if (le1_operations[op].pipe == pipe && le1_machine_runs(machine, op))
+            return true;
+    return false;
+}
+
+static void write_resource(GString *text, const char *name, uint32_t count) {
+    g_string_append_printf(
+        text, "def %s : ProcResource<%u> { let SchedModel = LE1Model; let BufferSize = 0; }\n",
+        name, count);
+}
+
+// Every syllable takes a slot of its bundle, and all but a nop take a unit too. Some also hold a
+// resource of their `own` for `interval` bundles.
+static void write_timing(GString *text, Le1PipeInfo pipe, const char *own, uint32_t interval) {
+    g_string_append_printf(text, "def Write%s : SchedWrite;\ndef Uses%s : WriteRes<Write%s, [Slot",
+                           pipe.name, pipe.name, pipe.name);
+    if (pipe.unit != LE1_UNIT_NONE)
+        g_string_append_printf(text, ", %s", le1_pipes[pipe.unit].name);
+    if (own)
+        g_string_append_printf(text, ", %s", own);
+    g_string_append_printf(text, "]> {\n  let SchedModel = LE1Model;\n  let Latency = %u;\n",
+                           pipe.unit == LE1_UNIT_NONE ? 0 : pipe.latency);
+    if (own)
+        g_string_append_printf(text, "  let ReleaseAtCycles = [1, 1, %u];\n", interval);
+    g_string_append(text, "}\n");
+}
+
 static void write_schedule(GString *text, const Le1Machine *machine) {
     g_string_append_printf(text,
                            "def LE1Model : SchedMachineModel {\n"
@@ -38,45 +61,45 @@ static void write_schedule(GString *text, const Le1Machine *machine) {
                            "}\n",
                            machine->width, LE1_LATENCY);
     for (Le1Unit unit = 0; unit < LE1_UNIT_COUNT; unit++)
-        g_string_append_printf(text, "def Write%s : SchedWrite;\n", unit_names[unit]);
-    g_string_append(text, "let SchedModel = LE1Model in {\n");
-    for (Le1Unit unit = 0; unit < LE1_UNIT_COUNT; unit++) {
-        const char *name = unit_names[unit];
-        g_string_append_printf(text, "  def %s : ProcResource<%u> { let BufferSize = 0; }\n", name,
-                               le1_machine_units(machine, unit));
-        g_string_append_printf(
-            text, "  def Uses%s : WriteRes<Write%s, [%s%s]> { let Latency = %d; }\n", name, name,
-            unit == LE1_UNIT_NONE ? "" : "Slot, ", name, unit == LE1_UNIT_NONE ? 0 : LE1_LATENCY);
-    }
-    g_string_append(text, "  def : InstRW<[WriteALU], (instrs COPY)>;\n}\n\n");
-    if (le1_machine_runs(machine, LE1_FADD))
-        g_string_append_printf(
-            text,
-            "def WriteFloat : SchedWrite;\ndef WriteDivide : SchedWrite;\n"
-            "let SchedModel = LE1Model in {\n"
-            "  def Divider : ProcResource<1> { let BufferSize = 0; }\n"
-            "  def UsesFloat : WriteRes<WriteFloat, [Slot, Multiplier]> { let Latency = %d; }\n"
-            "  def UsesDivide : WriteRes<WriteDivide, [Slot, Multiplier, Divider]> {\n"
-            "    let Latency = %d;\n    let ReleaseAtCycles = [1, 1, %d];\n  }\n}\n\n",
-            LE1_FLOAT_LATENCY, LE1_DIVIDE_LATENCY, LE1_DIVIDE_INTERVAL);
+        write_resource(text, le1_pipes[unit].name, le1_machine_units(machine, unit));
+    if (has_pipe(machine, LE1_PIPE_DIVIDE))
+        write_resource(text, "Divider", 1);
+    for (Le1Pipe pipe = 0; pipe < LE1_PIPE_COUNT; pipe++)
+        if (has_pipe(machine, pipe))
+            write_timing(text, le1_pipes[pipe], pipe == LE1_PIPE_DIVIDE ? "Divider" : NULL,
+                         LE1_DIVIDE_INTERVAL);
+    g_string_append(text,
+                    "def : InstRW<[WriteALU], (instrs COPY)> { let SchedModel = LE1Model; }\n\n");
 }
 
-// An estimated latency follows from a program, which a model lacks, so only a named one is exact.
+// An estimated latency follows from a program, which a model lacks, so only a named one is known.
 static void write_custom_units(GString *text, const Le1Machine *machine) {
     Le1CustomName names[LE1_CUSTOM_UNITS];
     for (uint32_t i = 0, count = le1_machine_customs(machine, names); i < count; i++) {
-        const char *unit = le1_operations[LE1_CUSTOM0 + i].mnemonic;
-        g_string_append_printf(
-            text,
-            "// %s%s\n"
-            "def Write%s : SchedWrite;\n"
-            "let SchedModel = LE1Model in {\n"
-            "  def Unit%s : ProcResource<1> { let BufferSize = 0; }\n"
-            "  def Uses%s : WriteRes<Write%s, [Slot, ALU, Unit%s]> { let Latency = %u; }\n}\n\n",
-            names[i].function,
-            names[i].latency ? "" : ", at the least latency; `le1-dse profile` gives its estimate",
-            unit, unit, unit, unit, unit, MAX(names[i].latency, LE1_LATENCY));
+        const char *mnemonic = le1_operations[LE1_CUSTOM0 + i].mnemonic;
+        g_autofree char *unit = g_strconcat("Unit", mnemonic, NULL);
+        g_string_append_printf(text, "// %s is %s.\n", mnemonic, names[i].function);
+        write_resource(text, unit, 1);
+        if (names[i].latency)
+            write_timing(text, (Le1PipeInfo){mnemonic, LE1_UNIT_ALU, names[i].latency}, unit, 1);
+        else
+            g_string_append_printf(
+                text,
+                "// It has no timing here. `le1-dse profile --by function` gives "
+                "its latency N in a\n// program, and the model of a machine "
+                "with op:%s@N has that.\n",
+                names[i].function);
+        g_string_append_c(text, '\n');
     }
+}
+
+// The name that write_timing got for `op`, or NULL if its latency is not known.
+static const char *timing_of(const Le1Machine *machine, Le1Op op) {
+    if (!le1_is_custom(op))
+        return le1_pipes[le1_operations[op].pipe].name;
+    Le1CustomName names[LE1_CUSTOM_UNITS];
+    le1_machine_customs(machine, names);
+    return names[op - LE1_CUSTOM0].latency ? le1_operations[op].mnemonic : NULL;
 }
 
 static unsigned operand_bits(const Le1Encoding *encoding, Le1Operand operand) {
@@ -149,20 +172,21 @@ static void write_properties(GString *text, Le1Op op) {
     write_implicit(text, "Defs", &writes);
 }
 
-static void write_instruction(GString *text, const Le1Encoding *encoding, Le1Op op) {
+static void write_instruction(GString *text, const Le1Encoding *encoding, Le1Op op,
+                              const char *timing) {
     const Le1Operation *operation = &le1_operations[op];
     g_autofree char *name = g_ascii_strup(operation->mnemonic, -1);
-    g_string_append_printf(text, "def %s%s : Syllable<%d, Write%s, ", name, encoding->suffix,
-                           encoding->source == LE1_SOURCE_LONG ? 8 : 4,
-                           le1_is_custom(op)               ? operation->mnemonic
-                           : le1_divides(op)               ? "Divide"
-                           : le1_latency(op) > LE1_LATENCY ? "Float"
-                                                           : unit_names[operation->unit]);
+    g_string_append_printf(text, "def %s%s : Syllable<%d, ", name, encoding->suffix,
+                           encoding->source == LE1_SOURCE_LONG ? 8 : 4);
     write_operands(text, "outs", encoding, LE1_OPERAND_D, LE1_OPERAND_Q);
     write_operands(text, "ins", encoding, LE1_OPERAND_A, LE1_OPERAND_IMMEDIATE);
     g_string_append_printf(text, "\"%s%s%s%s\"> {\n", operation->mnemonic,
                            encoding->dismissible ? ".d" : "", *encoding->syntax ? " " : "",
                            encoding->syntax);
+    if (timing)
+        g_string_append_printf(text, "  let SchedRW = [Write%s];\n", timing);
+    else
+        g_string_append(text, "  let hasNoSchedulingInfo = true;\n");
     write_fields(text, encoding, op);
     write_properties(text, op);
     g_string_append(text, "}\n");
@@ -172,8 +196,8 @@ static void write_instructions(GString *text, const Le1Machine *machine) {
     g_string_append(text,
                     "// A long syllable lies in bits 63 to 32, above its immediate. The bundler "
                     "sets a\n// syllable's top bit to end a bundle.\n"
-                    "class Syllable<int bytes, SchedWrite unit, dag results, dag sources, "
-                    "string syntax>\n    : Instruction, Sched<[unit]> {\n"
+                    "class Syllable<int bytes, dag results, dag sources, "
+                    "string syntax> : Instruction {\n"
                     "  field bits<64> Inst = 0;\n"
                     "  let Namespace = \"LE1\";\n"
                     "  let Size = bytes;\n"
@@ -187,7 +211,7 @@ static void write_instructions(GString *text, const Le1Machine *machine) {
     for (Le1Op op = 0; op < LE1_OP_COUNT; op++)
         for (size_t i = 0; i < le1_encoding_count; i++)
             if (le1_encodings[i].form == le1_operations[op].form && le1_machine_runs(machine, op))
-                write_instruction(text, &le1_encodings[i], op);
+                write_instruction(text, &le1_encodings[i], op, timing_of(machine, op));
 }
 
 char *le1_model_tablegen(const Le1Machine *machine) {

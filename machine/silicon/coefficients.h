@@ -37,6 +37,7 @@
     X(gates, crosspoint, SYNTHESISED_CROSSPOINT_GATES, "each pair of a load/store unit and a bank") \
     X(gates, fpu, SYNTHESISED_FPU_GATES, "the extension, for each multiplier")                    \
     X(gates, mac, SYNTHESISED_MAC_GATES, "the extension, for each multiplier")                    \
+    X(gates, mac_alu, SYNTHESISED_SATURATION_GATES, "the same, for each ALU")                     \
     X(gates, simd, SYNTHESISED_SIMD_GATES, "the extension, for each ALU")                         \
     X(gates, loop, SYNTHESISED_LOOP_GATES, "the extension, for each context")                     \
     X(delay, fetch, SYNTHESISED_FETCH_NS, "in ns, as are all these; at width 1")                  \

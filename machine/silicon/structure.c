@@ -1,10 +1,10 @@
 // Adds up a machine's parts. Every term grows with the width, the units and the banks, so adding
 // one never lowers the area or shortens the path.
 #include "machine/axes.h"
+#include "machine/custom.h"
 #include "machine/silicon/coefficients.h"
 
 #include <math.h>
-#include <string.h>
 
 // The size for which the technology gives a memory's time and energy.
 enum { ACCESS_KIB = 16 };
@@ -30,26 +30,22 @@ static Cluster cluster_of(const Le1Machine *machine) {
 }
 
 static double extension(const Le1Machine *machine, const char *name, double gates) {
-    return machine->ext[0] && le1_machine_has(machine, name) ? gates : 0;
-}
-
-static unsigned custom_units(const Le1Machine *machine) {
-    unsigned count = 0;
-    for (const char *at = machine->ext; (at = strstr(at, "op:")); at++)
-        count++;
-    return count;
+    return le1_machine_has(machine, name) ? gates : 0;
 }
 
 static Gates gates_of(const Le1Coefficients *k, const Le1Machine *machine, Le1Needs needs) {
     Gates gates = {0};
-    gates.unit[LE1_UNIT_ALU] = k->gates_alu + extension(machine, "simd", k->gates_simd);
+    gates.unit[LE1_UNIT_ALU] = k->gates_alu + extension(machine, "simd", k->gates_simd) +
+                               extension(machine, "mac", k->gates_mac_alu);
     gates.unit[LE1_UNIT_MUL] = k->gates_multiplier + extension(machine, "fpu", k->gates_fpu) +
                                extension(machine, "mac", k->gates_mac);
     gates.unit[LE1_UNIT_MEMORY] = k->gates_load_store;
     gates.unit[LE1_UNIT_CONTROL] = k->gates_control + extension(machine, "loop", k->gates_loop);
 
     Cluster cluster = cluster_of(machine);
-    double units = machine->alus + machine->muls + machine->lsus + custom_units(machine);
+    Le1CustomName customs[LE1_CUSTOM_UNITS];
+    double units =
+        machine->alus + machine->muls + machine->lsus + le1_machine_customs(machine, customs);
     double ports =
         k->gates_read_port * cluster.read_ports + k->gates_write_port * cluster.write_ports;
     gates.fetch =

@@ -41,16 +41,29 @@ module fpu(input clock, input [31:0] a, b, c, input [2:0] op, output reg [31:0] 
     end
 endmodule
 
-// What a multiplier gains: a wide accumulator, a shift with saturation, and saturating sums.
-module mac(input clock, input [47:0] product, input [31:0] a, b, input [3:0] op, output [31:0] y);
-    reg signed [63:0] accumulator;
-    always @(posedge clock)
-        if (op[0]) accumulator <= (op[1] ? 64'b0 : accumulator) + {{16{product[47]}}, product};
-    wire [32:0] sum = {a[31], a} + ({33{op[1]}} ^ {b[31], b}) + op[1];
-    wire signed [63:0] shifted = accumulator >>> b[4:0];
-    wire [63:0] wide = op[2] ? shifted : {{31{sum[32]}}, sum};
-    wire fits = op[3] ? &wide[63:15] | ~|wide[63:15] : &wide[63:31] | ~|wide[63:31];
-    assign y = fits ? wide[31:0] : {32{wide[63]}} ^ (op[3] ? 32'h7fff : 32'h7fffffff);
+// A whole multiplier under `mac`: a product of halves or of words, plus a third word. It gives the
+// sum's low or high word, or saturates it.
+module mac(input [31:0] a, b, c, input [7:0] op, output [31:0] y);
+    wire signs = op[3], whole = op[5], high = op[6], saturates = op[7];
+    wire [15:0] half_a = op[0] ? a[31:16] : a[15:0], half_b = op[1] ? b[31:16] : b[15:0];
+    wire [31:0] left = op[2] ? a : {{16{signs & half_a[15]}}, half_a};
+    wire [31:0] right = whole ? b : op[4] ? {half_b, 16'b0} : {{16{signs & half_b[15]}}, half_b};
+    wire [31:0] for_left = {32{signs & left[31]}} & right, for_right = {32{signs & right[31]}} & left;
+    wire [63:0] addend = {{32{saturates & signs & c[31]}}, c};
+    wire [63:0] sum = left * right + addend - {for_left, 32'b0} - {for_right, 32'b0};
+    wire fits = sum[63:32] == {32{signs & sum[31]}};
+    assign y = high ? sum[63:32] : fits | !saturates ? sum[31:0] : {!signs | sum[63], {31{!(signs & sum[63])}}};
+endmodule
+
+// What an ALU gains under `mac`: the shift of a register pair, and the saturation of that or of the
+// ALU's own result to a word, a halfword or a byte.
+module saturation(input [31:0] a, c, input [5:0] count, input [32:0] own, input [3:0] op, output [31:0] y);
+    wire signs = op[0];
+    wire signed [64:0] shifted = $signed({signs & c[31], c, a}) >>> count;
+    wire [64:0] wide = op[1] ? shifted : {{32{own[32]}}, own};
+    wire [31:0] most = (op[3] ? 32'hff : op[2] ? 32'hffff : 32'hffffffff) >> signs;
+    wire fits = ~|((wide ^ {65{signs & wide[64]}}) & ~{33'b0, most});
+    assign y = fits ? wide[31:0] : !wide[64] ? most : {32{signs}} & ~most;
 endmodule
 
 // What an ALU gains: sums, differences, comparisons and selection by lane, and a byte permutation.

@@ -10,10 +10,14 @@ define(name, value) = sprintf("#define SYNTHESISED_%s %.5g", name, value)
 upper(word) = system("echo " . word . " | tr a-z A-Z")
 log2(x) = log(x) / log(2)
 
-do for [part in "alu multiplier load_store control fpu mac simd loop"] {
+do for [part in "alu multiplier load_store control fpu saturation simd loop"] {
     stats rows(part) using 5 nooutput
     print define(upper(part) . "_GATES", STATS_max)
 }
+# The part `mac` is a whole multiplier.
+stats rows("multiplier") using 5 name "PLAIN" nooutput
+stats rows("mac") using 5 nooutput
+print define("MAC_GATES", STATS_max - PLAIN_max)
 do for [part in "multiplier load_store"] {
     stats rows(part) using 6 nooutput
     print define(upper(part) . "_NS", STATS_max)

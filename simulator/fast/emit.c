@@ -68,6 +68,16 @@ static LLVMValueRef choose(Emitter *e, LLVMValueRef condition, LLVMValueRef x, L
     return LLVMBuildSelect(e->builder, as_bit(e, condition), x, y, "");
 }
 
+// The high word of a product; `extend` is LLVMSExt or LLVMZExt.
+static LLVMValueRef times_high(Emitter *e, LLVMOpcode extend, LLVMValueRef x, LLVMValueRef y) {
+    LLVMTypeRef wide = LLVMInt64TypeInContext(e->context);
+    x = LLVMBuildCast(e->builder, extend, as_word(e, x), wide, "");
+    y = LLVMBuildCast(e->builder, extend, as_word(e, y), wide, "");
+    LLVMValueRef high = LLVMBuildLShr(e->builder, LLVMBuildMul(e->builder, x, y, ""),
+                                      LLVMConstInt(wide, 32, false), "");
+    return LLVMBuildTrunc(e->builder, high, e->word, "");
+}
+
 static LLVMValueRef as_float(Emitter *e, LLVMValueRef value) {
     return LLVMBuildBitCast(e->builder, as_word(e, value), LLVMFloatTypeInContext(e->context), "");
 }
@@ -100,6 +110,8 @@ static LLVMValueRef float_intrinsic(Emitter *e, const char *name, bool converts,
 #define PLUS(x, y) binary(e, LLVMAdd, x, y)
 #define MINUS(x, y) binary(e, LLVMSub, x, y)
 #define TIMES(x, y) binary(e, LLVMMul, x, y)
+#define TIMES_HIGH(x, y) times_high(e, LLVMSExt, x, y)
+#define TIMES_HIGHU(x, y) times_high(e, LLVMZExt, x, y)
 #define BIT_AND(x, y) binary(e, LLVMAnd, x, y)
 #define BIT_OR(x, y) binary(e, LLVMOr, x, y)
 #define BIT_XOR(x, y) binary(e, LLVMXor, x, y)

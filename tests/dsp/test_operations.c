@@ -62,6 +62,8 @@ static uint32_t expected(Le1Op op, uint32_t a, uint32_t b, uint32_t c) {
         uint32_t pick = lane(c, i, 8, false) % 16;
         permuted |= pick < 8 ? lane(pick < 4 ? a : b, pick % 4, 8, false) << 8 * i : 0;
     }
+    int64_t product = (int64_t)(int32_t)a * (int32_t)b;
+    uint64_t unsigned_sum = (uint64_t)a * b + c, pair = (uint64_t)c << 32 | a;
     const int64_t results[LE1_OP_COUNT] = {
         [LE1_MACLL] = c + low,
         [LE1_MSUBLL] = c - low,
@@ -80,6 +82,13 @@ static uint32_t expected(Le1Op op, uint32_t a, uint32_t b, uint32_t c) {
         [LE1_SHRSHU] = saturated(shifted, 16, false),
         [LE1_SHRSB] = saturated(shifted, 8, true),
         [LE1_SHRSBU] = saturated(shifted, 8, false),
+        [LE1_MACW] = product + c,
+        [LE1_MACHI] = (product + c) >> 32,
+        [LE1_MACHIU] = (uint32_t)(unsigned_sum >> 32),
+        [LE1_MACS] = saturated(product + (int32_t)c, 32, true),
+        [LE1_MACSU] = (uint32_t)MIN(unsigned_sum, UINT32_MAX),
+        [LE1_SHRSW] = saturated((int64_t)pair >> b % 64, 32, true),
+        [LE1_SHRSWU] = (uint32_t)MIN(pair >> b % 64, UINT32_MAX),
         [LE1_VMULH] = (low & 0xffff) + high * 0x10000,
         [LE1_VDOTH] = low + high,
         [LE1_VSADB] = distance,

@@ -48,6 +48,12 @@ TEST(words_mean_what_the_specification_says) {
         {WORD(14, 0, 0, 8 << 12 | 5 << 6 | 4), "ldw r5 = 8[r4]"},
         {WORD(15, 0, 0, 2 << 20 | 0xfe << 12 | 5 << 6 | 4), "ldhu r5 = -2[r4]"},
         {WORD(15, 0, 0, 33 << 20 | 2 << 12 | 5 << 6 | 4), "sth 2[r4] = r5"},
+        {WORD(8, 16, 0, 3 << 18 | 6 << 12 | 5 << 6 | 4), "macll r3 = r4, r5, r6"},
+        {WORD(9, 24, 0, 3 << 18 | 6 << 12 | 5 << 6 | 4), "vperm r3 = r4, r5, r6"},
+        {WORD(10, 16, 0, 3 << 18 | 6 << 12 | 5 << 6 | 4), "custom0 r3 = r4, r5, r6"},
+        {WORD(10, 24, 0, 3 << 18 | 6 << 12 | 5 << 6 | 4), "macw r3 = r4, r5, r6"},
+        {WORD(14, 16, 0, 3 << 18 | 6 << 12 | 5 << 6 | 4), "shrsw r3 = r4, r5, r6"},
+        {WORD(15, 24, 0, 3 << 18 | 6 << 12 | 5 << 6 | 4), "shrswu r3 = r4, r5, r6"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         Le1Syllable syllable;
@@ -70,7 +76,7 @@ TEST(unlisted_words_are_illegal) {
         WORD(6, 16 | 14, 1, 0),      // mtb with an immediate
         WORD(7, 24, 0, 0),           // a fourth kind of store
         WORD(8, 0, 0, 63 << 12),     // no extension's operation
-        WORD(14, 16, 0, 0),          WORD(15, 0, 0, 5 << 20),
+        WORD(15, 0, 0, 5 << 20),
     };
     Le1Syllable syllable;
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)

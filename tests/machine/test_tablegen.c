@@ -71,10 +71,20 @@ TEST(every_backend_accepts_every_core_and_finds_its_units) {
     remove_folder(folder);
 }
 
-// A line for each instruction: its syntax, size, unit, and bits as 0, 1 or an operand's "d3".
+// A line for each instruction: its syntax, size, unit and latency, and bits as 0, 1 or an operand's
+// "d3".
 static const char instruction_lines[] =
-    ". as $all | .[\"!instanceof\"].Syllable[] | $all[.] | [.AsmString, .Size, .SchedRW[0].def] + "
+    ". as $all | .[\"!instanceof\"].Syllable[] | $all[.] | [.AsmString, .Size, "
+    "if .hasNoSchedulingInfo == 1 then \"none\" else $all[\"Uses\" + .SchedRW[0].def[5:]] | "
+    "\"\\(.ProcResources[1].def // \"Slot\") \\(.Latency)\" end] + "
     "[.Inst[] | if type == \"object\" then \"\\(.var)\\(.index)\" else . end] | @tsv";
+
+// Only the first custom operation's latency is in the machine's name.
+static void assert_timing(Le1Op op, const char *actual) {
+    uint32_t latency = op == LE1_NOP ? 0 : op == LE1_CUSTOM0 ? 5 : le1_latency(op);
+    g_autofree char *timed = g_strdup_printf("%s %u", resources[le1_operations[op].unit], latency);
+    assert_string_equal(actual, le1_is_custom(op) && op != LE1_CUSTOM0 ? "none" : timed);
+}
 
 // Builds the instruction from its record with known operands, and has the decoder read it.
 static void check_instruction(char **fields) {
@@ -93,12 +103,7 @@ static void check_instruction(char **fields) {
     uint32_t words[2] = {length == 2 ? bits >> 32 : bits, bits};
     Le1Syllable syllable;
     assert_int_equal(le1_decode(words, 2, &syllable), length);
-    const char *resource = le1_is_custom(syllable.op) ? le1_operations[syllable.op].mnemonic
-                           : le1_divides(syllable.op) ? "Divide"
-                           : le1_latency(syllable.op) == LE1_FLOAT_LATENCY
-                               ? "Float"
-                               : resources[le1_operations[syllable.op].unit];
-    assert_string_equal(fields[2] + strlen("Write"), resource);
+    assert_timing(syllable.op, fields[2]);
 
     Le1Form form = le1_operations[syllable.op].form;
     g_autoptr(GString) expected = g_string_new(fields[0]), actual = g_string_new(NULL);
@@ -115,9 +120,10 @@ static void check_instruction(char **fields) {
 
 TEST(records_encode_what_the_decoder_reads) {
     g_autofree char *folder = make_folder();
-    Le1Machine machine = named("1C-4W-4A-2M-2L-2B-2K+fpu+mac+simd+loop+op:a+op:b+op:c+op:d");
+    Le1Machine machine = named("1C-4W-4A-2M-2L-2B-2K+fpu+mac+simd+loop+op:a@5+op:b+op:c+op:d");
     g_autofree char *model = le1_model_tablegen(&machine);
     g_autofree char *file = write_file(folder, "core.td", model, -1);
+    assert_true(tablegen(folder, file, "-gen-subtarget", WITHOUT_INTRINSICS));
     assert_true(tablegen(folder, file, "--dump-json", WITHOUT_INTRINSICS));
     g_autofree char *json = g_build_filename(folder, "output", NULL), *table = NULL;
     assert_true(
