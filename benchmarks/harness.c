@@ -214,9 +214,14 @@ static bool takes_size(const Entry *entry, unsigned long long size) {
     return false;
 }
 
-static bool parse_size(int count, char **words, unsigned long long *size) {
-    static const struct option options[] = {{"size", required_argument, NULL, 's'}, {0}};
+static bool parse_options(int count, char **words, unsigned long long *size, bool *dry_run) {
+    static const struct option options[] = {
+        {"size", required_argument, NULL, 's'}, {"dry-run", no_argument, NULL, 'n'}, {0}};
     for (int option = 0; (option = getopt_long(count, words, "", options, NULL)) != -1;) {
+        if (option == 'n') {
+            *dry_run = true;
+            continue;
+        }
         if (option != 's' || !*optarg || optarg[strspn(optarg, "0123456789")])
             return false;
         *size = strtoull(optarg, NULL, 10);
@@ -229,13 +234,16 @@ int main(int count, char **words) {
     while (strcmp(entry->name, benchmark_name) != 0)
         entry++;
     unsigned long long size = entry->size;
-    if (!parse_size(count, words, &size)) {
-        fprintf(stderr, "%s: %s\nusage: %s [--size N]    %s, by default %u\n", entry->name,
-                entry->description, entry->name, entry->counts, entry->size);
+    bool dry_run = false;
+    if (!parse_options(count, words, &size, &dry_run)) {
+        fprintf(stderr, "%s: %s\nusage: %s [--dry-run] [--size N]    %s, by default %u\n",
+                entry->name, entry->description, entry->name, entry->counts, entry->size);
         return EXIT_REFUSED;
     }
     if (!takes_size(entry, size))
         return EXIT_REFUSED;
+    if (dry_run)
+        return EXIT_RIGHT;
     Bench bench = {.random = SEED};
     open_bench(&bench);
     bool right = benchmark.run(&bench, size);

@@ -1,5 +1,7 @@
 #include "machine/model.h"
 
+#include "machine/text.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -32,8 +34,8 @@ static bool write_model(const char *folder, const char *name, const char *extens
 
 bool le1_models_write(const char *folder, const Le1Machine *machines, size_t count,
                       GError **error) {
-    if (g_mkdir_with_parents(folder, 0777) != 0)
-        return le1_fail(error, LE1_ERROR_FAILED, "cannot create %s: %s", folder, g_strerror(errno));
+    if (!le1_make_folder(folder, error))
+        return false;
     g_autoptr(GHashTable) cores = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (const Le1Machine *machine = machines; machine < machines + count; machine++) {
         Le1Sizes sizes = LE1_THESIS_SIZES; // with as much room beside the stacks as in them

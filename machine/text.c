@@ -63,6 +63,14 @@ char *le1_read_text(const char *path, size_t max_bytes, GError **error) {
     return text;
 }
 
+bool le1_make_folder(const char *path, GError **error) {
+    if (g_mkdir_with_parents(path, 0777) == 0)
+        return true;
+    int cause = errno;
+    return le1_fail(error, cause == ENOSPC || cause == EDQUOT ? LE1_ERROR_FAILED : LE1_ERROR_INPUT,
+                    "cannot create %s: %s", path, g_strerror(cause));
+}
+
 char **le1_split_list(const char *list) {
     char **items = g_strsplit(list, ",", -1), **kept = items;
     for (char **item = items; *item; item++) {

@@ -10,6 +10,9 @@ GBytes *le1_read_file(const char *path, size_t max_bytes, GError **error);
 // NUL bytes (binary, or UTF-16) is refused. The caller frees the text.
 char *le1_read_text(const char *path, size_t max_bytes, GError **error);
 
+// Creates a folder and those above it, unless they exist.
+bool le1_make_folder(const char *path, GError **error);
+
 // The items of a comma-separated list, without spaces around them and without empty ones.
 // The caller frees them with g_strfreev.
 char **le1_split_list(const char *list);

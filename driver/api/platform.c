@@ -7,7 +7,6 @@
 
 #define EXPORTED __attribute__((visibility("default")))
 
-#define ENV_PADDING "LE1_BUFFER_PADDING"
 enum { MAX_PADDING = 1 << 20 };
 
 static const cl_device_type ANY_PROCESSOR =
@@ -42,11 +41,11 @@ static const char *setting(const char *name) {
 }
 
 static bool read_padding(cl_platform_id platform, GError **error) {
-    const char *text = setting(ENV_PADDING);
+    const char *text = setting(LE1_ENV_PADDING);
     if (!text ||
         g_ascii_string_to_unsigned(text, 10, 0, MAX_PADDING, &platform->buffer_padding, error))
         return true;
-    g_prefix_error(error, ENV_PADDING ": ");
+    g_prefix_error(error, LE1_ENV_PADDING ": ");
     return false;
 }
 

@@ -50,6 +50,8 @@ static GStrv environment_for(const Run *run, int journal) {
         {LE1_ENV_RECORD, path},
     };
     GStrv environment = g_environ_unsetenv(g_get_environ(), "OCL_ICD_FILENAMES");
+    if (run->command->self_checking) // its recording is reused, so it must not follow the shell
+        environment = g_environ_unsetenv(environment, LE1_ENV_PADDING);
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
         environment = g_environ_setenv(environment, settings[i][0], settings[i][1], TRUE);
     return environment;

@@ -5,11 +5,12 @@
 
 #include "compiler/compiler.h"
 
-// The environment that a runner reads. LE1_CONFIG, which names the machine, is the API's.
+// The environment that a runner reads. LE1_CONFIG and LE1_BUFFER_PADDING are the API's.
 #define LE1_ENV_CONFIG "LE1_CONFIG"
 #define LE1_ENV_PRESET "LE1_OPT"
 #define LE1_ENV_REFILL "LE1_REFILL"
 #define LE1_ENV_MAX_CYCLES "LE1_MAX_CYCLES"
+#define LE1_ENV_PADDING "LE1_BUFFER_PADDING"
 #define LE1_ENV_RECORD "LE1_RECORD" // a file to append the journal to
 
 // One serves all the machines of a process, and keeps the kernels and images that it has made.

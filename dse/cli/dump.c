@@ -2,8 +2,8 @@
 #include "dse/cli/command.h"
 #include "dse/cli/resolve.h"
 #include "machine/model.h"
+#include "machine/text.h"
 
-#include <errno.h>
 #include <stdio.h>
 
 enum { KIB = 1024 };
@@ -21,8 +21,8 @@ static bool write_file(const Dump *dump, const char *name, const void *data, siz
                        GError **error) {
     g_autofree char *path = g_build_filename(dump->folder, name, NULL);
     g_autofree char *folder = g_path_get_dirname(path);
-    if (g_mkdir_with_parents(folder, 0777) != 0)
-        return le1_fail(error, LE1_ERROR_INPUT, "cannot create %s: %s", folder, g_strerror(errno));
+    if (!le1_make_folder(folder, error))
+        return false;
     return g_file_set_contents_full(path, data, bytes, G_FILE_SET_CONTENTS_CONSISTENT, 0666, error);
 }
 

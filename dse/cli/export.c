@@ -96,8 +96,8 @@ static bool run(const Le1Options *options, GError **error) {
     }
     const char *out = le1_option(options, "out");
     g_autofree char *folder = out ? g_strdup(out) : le1_store_beside(store, "csv");
-    if (g_mkdir_with_parents(folder, 0777) != 0)
-        return le1_fail(error, LE1_ERROR_INPUT, "cannot create %s: %s", folder, g_strerror(errno));
+    if (!le1_make_folder(folder, error))
+        return false;
     for (unsigned view = 0; view < G_N_ELEMENTS(views); view++) {
         g_autofree char *name = g_strconcat(views[view].name, ".csv", NULL);
         g_autofree char *path = g_build_filename(folder, name, NULL);

@@ -1,5 +1,7 @@
 #include "dse/cli/output.h"
 
+#include "machine/text.h"
+
 #include <errno.h>
 #include <stdio.h>
 
@@ -15,7 +17,8 @@ bool le1_write_output(const char *path, const void *data, size_t bytes, GError *
     if (is_database(path))
         return le1_fail(error, LE1_ERROR_INPUT, "%s is a database; name another file", path);
     g_autofree char *folder = g_path_get_dirname(path);
-    g_mkdir_with_parents(folder, 0777); // opening the file reports any failure
+    if (!le1_make_folder(folder, error))
+        return false;
     FILE *file = fopen(path, "wbe");
     if (!file)
         return le1_fail(error, LE1_ERROR_INPUT, "cannot write %s: %s", path, g_strerror(errno));

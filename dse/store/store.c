@@ -1,7 +1,8 @@
 // Opening and creating the database.
 #include "dse/store/internal.h"
 
-#include <errno.h>
+#include "machine/text.h"
+
 #include <glib/gstdio.h>
 
 // How long to wait for another process's write, which may be a large merge.
@@ -85,8 +86,8 @@ bool le1_store_create(Le1Store *store, GError **error) {
     if (store->exists)
         return true;
     g_autofree char *folder = g_path_get_dirname(store->path);
-    if (g_mkdir_with_parents(folder, 0777) != 0)
-        return le1_fail(error, LE1_ERROR_INPUT, "cannot create %s: %s", folder, g_strerror(errno));
+    if (!le1_make_folder(folder, error))
+        return false;
     g_autoptr(sqlite3) db = open_connection(store->path, SQLITE_OPEN_CREATE, error);
     if (!db || !tune(db, error) || !start_log(db, error) ||
         !LE1_SQL_TRANSACTION(db, create_if_empty(db, store->path, error), error))

@@ -105,6 +105,15 @@ static bool digest_program(Le1Source *source, GError **error) {
     return true;
 }
 
+// Only the benchmark knows its sizes. Asking first spares the user a refusal in mid-sweep.
+static bool check_size(const Le1Source *source, GError **error) {
+    char *words[] = {source->argv[0], source->argv[1], source->argv[2], "--dry-run", NULL};
+    g_autofree char *complaint = NULL;
+    int status;
+    return g_spawn_sync(NULL, words, NULL, 0, NULL, NULL, NULL, &complaint, &status, error) &&
+           (status == 0 || le1_fail(error, LE1_ERROR_INPUT, "%s", g_strchomp(complaint)));
+}
+
 bool le1_source_look_up(Le1Source *source, Le1Store *store, GError **error) {
     if (!is_benchmark(source) && !source->is_recorded)
         return true;
@@ -114,9 +123,10 @@ bool le1_source_look_up(Le1Source *source, Le1Store *store, GError **error) {
         return false;
     if (digest)
         source->version.digest = g_string_chunk_insert(source->strings, digest);
-    return digest || !source->is_recorded ||
-           le1_fail(error, LE1_ERROR_INPUT, "%s holds no recording of %s", le1_store_path(store),
-                    source->version.bench);
+    if (!digest && is_benchmark(source))
+        return source->version.standard_size || check_size(source, error);
+    return digest || le1_fail(error, LE1_ERROR_INPUT, "%s holds no recording of %s",
+                              le1_store_path(store), source->version.bench);
 }
 
 bool le1_source_fetch(Le1Source *source, Le1Store *store, GError **error) {

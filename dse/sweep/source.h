@@ -51,7 +51,7 @@ void le1_source_free(Le1Source *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Le1Source, le1_source_free)
 
 // Sets the digest if a stored recording is sure to be this source's. A user's program or kernel
-// never is, since only running it reveals changed inputs.
+// never is, since only running it reveals changed inputs. Refuses a size that a benchmark lacks.
 bool le1_source_look_up(Le1Source *source, Le1Store *store, GError **error);
 
 // Takes that recording from the store, if there is one.

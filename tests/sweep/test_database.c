@@ -52,6 +52,14 @@ static void an_edit_is_a_new_version_and_undoing_it_brings_back_the_old(void **s
     assert_string_equal(ask("select count(distinct version) from history"), "3");
 }
 
+static void the_environment_does_not_change_a_benchmark(void **state) {
+    (void)state;
+    const char *sweep = "le1-dse sweep --bench bitonic --size 512 --contexts 2 --width 1";
+    run(0, "%s --db plain.db", sweep);
+    run(0, "LE1_BUFFER_PADDING=4096 LE1_REFILL=9 LE1_OPT=align LC_ALL=tr_TR.utf8 %s", sweep);
+    assert_string_equal(all_rows("results/results.db"), all_rows("plain.db"));
+}
+
 static void a_copy_of_the_file_alone_extends_a_sweep(void **state) {
     (void)state;
     write_kernel("k", "out[i] = in[i] / 3;");
@@ -148,6 +156,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(the_views_agree_with_each_other),
         FOLDER_TEST(an_edit_is_a_new_version_and_undoing_it_brings_back_the_old),
+        FOLDER_TEST(the_environment_does_not_change_a_benchmark),
         FOLDER_TEST(a_copy_of_the_file_alone_extends_a_sweep),
         FOLDER_TEST(a_damaged_recording_is_made_again),
         FOLDER_TEST(other_files_are_refused_untouched),

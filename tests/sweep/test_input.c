@@ -19,6 +19,7 @@ static void bad_input_names_its_cause_and_changes_nothing(void **state) {
         {"sweep --bench bitonic --config 1C-1W-1A-1M-1L-1B --width 2", "--width"},
         {"sweep --bench bitonic --opt fulll", "full"},
         {"sweep --bench bitonic --size 1000", "1024"},
+        {"sweep -j1 --bench fir,nw,bitonic --size fir=128,bitonic=1000", "512 and 1024"},
         {"sweep --bench bitonic --size nw=64", "no built-in benchmark"},
         {"sweep --bench bitonic --size -4", "--size"},
         {"sweep --bench bitonic -j0", "whole number"},
