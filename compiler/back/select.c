@@ -9,11 +9,19 @@
 // The scheduler's work on one block grows faster than its length.
 enum { LONGEST_BLOCK = 3000 };
 
+// Outside `loop`, a value is read from `reg`.
+typedef struct {
+    const IrLoop *loop;
+    Reg reg;
+} Alias;
+
 typedef struct {
     Routine *routine;
+    const IrBlock *model;
     Block *block;
     uint32_t place;
     Reg *variables, *phi_inputs; // by value
+    Alias *aliases;              // by value
     Reg *predicates;             // by value; valid in predicate_blocks
     Block **predicate_blocks;
     Reg return_address;
@@ -35,6 +43,9 @@ static void move(Selector *selector, Reg to, const IrValue *value);
 static Reg operand(Selector *selector, const IrValue *value) {
     if (value->op == IR_FRAME)
         return LE1_STACK_POINTER;
+    const Alias *alias = &selector->aliases[value->id];
+    if (!flow_in_loop(selector->model, alias->loop))
+        return alias->reg;
     if (!ir_is_constant(value))
         return lazy_variable(selector, &selector->variables[value->id]);
     Reg reg = value->number ? routine_new_variable(selector->routine, CLASS_WORD) : 0;
@@ -74,11 +85,11 @@ static void compute(Selector *selector, Reg result, const IrValue *value) {
 }
 
 // Predicates are scarce, so each block makes its own.
-static Reg predicate(Selector *selector, const IrValue *condition, const IrBlock *user) {
+static Reg predicate(Selector *selector, const IrValue *condition) {
     if (selector->predicate_blocks[condition->id] == selector->block)
         return selector->predicates[condition->id];
     Reg reg = routine_new_variable(selector->routine, CLASS_PREDICATE);
-    if (ir_has_form(condition, LE1_FORM_COMPARE) && condition->block->loop == user->loop)
+    if (ir_has_form(condition, LE1_FORM_COMPARE) && condition->block->loop == selector->model->loop)
         compute(selector, reg, condition);
     else
         add(selector, (Instruction){LE1_CMPNE, reg, {operand(selector, condition)}});
@@ -161,6 +172,7 @@ static void mark_loop(Selector *selector, const IrValue *end) {
 
 // After a loop that leaves only from its latch, what went round is read from the phis' inputs.
 // Were it read from its own variable, both would be live, and a move would stay in the loop.
+// Blocks of inner loops can come after the latch in the order, and must not do so.
 static void rename_after_loop(Selector *selector, const IrBlock *latch, const IrBlock *header) {
     const IrLoop *loop = header->loop;
     if (header->id > latch->id || latch->successor_count != 2 || loop->exits != 1 ||
@@ -170,15 +182,14 @@ static void rename_after_loop(Selector *selector, const IrBlock *latch, const Ir
     IR_EACH_PHI (phi, header) {
         const IrValue *arg = phi->args[ir_predecessor_index(header, latch)];
         if (arg->block && flow_in_loop(arg->block, loop))
-            selector->variables[arg->id] = selector->phi_inputs[phi->id];
+            selector->aliases[arg->id] = (Alias){loop, selector->phi_inputs[phi->id]};
     }
 }
 
 static void end_block(Selector *selector, const IrBlock *block) {
     const IrValue *end = block->last;
-    Reg condition = end->op == IR_BRANCH && end->args[0]->op != IR_LOOP
-                        ? predicate(selector, end->args[0], block)
-                        : 0;
+    Reg condition =
+        end->op == IR_BRANCH && end->args[0]->op != IR_LOOP ? predicate(selector, end->args[0]) : 0;
     for (uint32_t i = 0; i < block->successor_count; i++)
         IR_EACH_PHI (phi, block->successors[i])
             move(selector, lazy_variable(selector, &selector->phi_inputs[phi->id]),
@@ -204,7 +215,7 @@ static void select_value(Selector *selector, const IrValue *value) {
     // Made here, a branch's predicate lets go of its operands before they are renewed.
     const IrValue *end = value->block->last;
     if (end->op == IR_BRANCH && end->args[0] == value && ir_has_form(value, LE1_FORM_COMPARE))
-        predicate(selector, value, value->block);
+        predicate(selector, value);
     Reg result = operand(selector, value);
     switch (value->op) {
     case IR_PARAMETER:
@@ -233,7 +244,7 @@ static void select_value(Selector *selector, const IrValue *value) {
         break;
     case LE1_SLCT: {
         Reg a = operand(selector, value->args[0]), b = operand(selector, value->args[1]);
-        Reg condition = predicate(selector, value->args[2], value->block);
+        Reg condition = predicate(selector, value->args[2]);
         add(selector, (Instruction){LE1_SLCT, result, {a, b, condition}});
         break;
     }
@@ -305,8 +316,10 @@ void select_instructions(Routine *routine) {
     const IrFunction *function = routine->function;
     g_autoptr(Arena) arena = arena_new();
     uint32_t total = function->value_count;
-    Selector selector = {routine, .variables = ARENA_NEW(arena, Reg, total),
+    Selector selector = {routine,
+                         .variables = ARENA_NEW(arena, Reg, total),
                          .phi_inputs = ARENA_NEW(arena, Reg, total),
+                         .aliases = ARENA_NEW(arena, Alias, total),
                          .predicates = ARENA_NEW(arena, Reg, total),
                          .predicate_blocks = ARENA_NEW(arena, Block *, total)};
     IR_EACH_BLOCK (model, function) {
@@ -314,6 +327,7 @@ void select_instructions(Routine *routine) {
         describe_block(block, model, routine->blocks.items);
     }
     IR_EACH_BLOCK (model, function) {
+        selector.model = model;
         selector.block = routine->blocks.items[model->id];
         if (model->id == 0 && makes_calls(function))
             add(&selector, (Instruction){LE1_MFL,

@@ -1,3 +1,5 @@
+// Variation starts at the ids and at what work-items do on their own, and spreads to the users of
+// a value and to the phis where the ways of a varying branch meet.
 #include "compiler/group/uniformity.h"
 
 #include "compiler/group/group.h"
@@ -5,6 +7,27 @@
 #include "compiler/ir/effects.h"
 #include "compiler/ir/flow.h"
 #include "compiler/opt/algebra.h"
+
+// The loop around `branch` whose header comes again before its ways meet inside it, or NULL.
+static const IrLoop *loop_restarted_by(IrBlock *branch) {
+    if (branch->successor_count != 2 || !branch->loop || !branch->post_dominator->loop)
+        return NULL;
+    g_autoptr(Arena) arena = arena_new();
+    IrBlocks reached = flow_between(arena, branch, branch->post_dominator);
+    LIST_EACH (IrBlock *, block, reached)
+        if (flow_is_header(block) && flow_in_loop(branch->post_dominator, block->loop))
+            return block->loop;
+    return NULL;
+}
+
+// After a `continue` that skips the loop's only exit, work-items would meet on different trips.
+// Such a branch counts as an exit: its ways meet only after the loop.
+static void postpone_meetings(IrFunction *kernel) {
+    IR_EACH_BLOCK (block, kernel)
+        for (const IrLoop *loop; (loop = loop_restarted_by(block));)
+            while (flow_in_loop(block->post_dominator, loop))
+                block->post_dominator = block->post_dominator->post_dominator;
+}
 
 static void prepare(IrFunction *kernel) {
     IR_EACH_BLOCK (block, kernel)
@@ -20,6 +43,7 @@ static void prepare(IrFunction *kernel) {
                     ir_gather(block->successors[i], &block, 1);
         flow_normalise_loops(kernel);
     } while (flow_find_post_dominators(kernel));
+    postpone_meetings(kernel);
 }
 
 static uint8_t own_variation(const IrValue *value, const Le1Shape *shape) {
@@ -72,12 +96,50 @@ static void vary_joins(Spreading *spreading, IrBlock *branch, uint8_t dimensions
                     vary(spreading, value, dimensions);
 }
 
+// The local variables that `value` may touch, as a bit for each base, modulo 64.
+static uint64_t local_variables_of(const IrValue *value) {
+    IrAccess access = ir_touch(value).access;
+    if (access.space != IR_SPACE_LOCAL && access.space != IR_SPACE_ANY)
+        return 0;
+    return access.base ? (uint64_t)1 << access.base % 64 : UINT64_MAX;
+}
+
+static bool is_fixed_address(const IrValue *address) {
+    while (address->count == 2 && address->op != IR_PHI && ir_is_constant(address->args[1]))
+        address = address->args[0];
+    return address->op == IR_OBJECT;
+}
+
+// LLVM moves a load from a fixed place in a local variable above the test that guarded it, as in
+// `if (id == 3) v = t[3]`. It then races, but one work-item must still see what it stored itself.
+static void vary_loads_of_own_stores(Spreading *spreading, IrFunction *kernel) {
+    g_autofree uint64_t *stored_after = g_new0(uint64_t, kernel->blocks.count);
+    for (bool changed = true; changed;) {
+        changed = false;
+        IR_EACH_BLOCK (block, kernel) {
+            uint64_t stored = 0; // since the last barrier
+            LIST_EACH (IrBlock *, predecessor, block->predecessors)
+                stored |= stored_after[predecessor->id];
+            IR_EACH_VALUE (value, block)
+                if (value->op == IR_BARRIER)
+                    stored = 0;
+                else if (ir_has_effect(value))
+                    stored |= local_variables_of(value);
+                else if (stored & local_variables_of(value) && is_fixed_address(value->args[0]))
+                    vary(spreading, value, VARIES_ALWAYS);
+            changed |= stored != stored_after[block->id];
+            stored_after[block->id] = stored;
+        }
+    }
+}
+
 static void spread_variation(Variation *values, IrFunction *kernel, const Le1Shape *shape) {
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
     Spreading spreading = {values, pending};
     IR_EACH_BLOCK (block, kernel)
         IR_EACH_VALUE (value, block)
             vary(&spreading, value, own_variation(value, shape));
+    vary_loads_of_own_stores(&spreading, kernel);
     while (pending->len) {
         IrValue *value = g_ptr_array_remove_index_fast(pending, pending->len - 1);
         LIST_EACH (IrValue *, user, values[value->id].users)

@@ -27,7 +27,7 @@ typedef struct {
 } Uniformity;
 
 // Also prepares the kernel: a barrier ends its block, loops are normal, no branch leads straight to
-// a phi, and post-dominators are known.
+// a phi, and each block's post-dominator is where its ways meet on the same trip of every loop.
 Uniformity uniformity_analyse(Arena *arena, IrFunction *kernel, const Le1Shape *shape);
 
 static inline bool ends_in_barrier(const IrBlock *block) {

@@ -119,6 +119,27 @@ TEST(four_of_five_nested_loops_get_counters) {
     assert_int_equal(count_operations(image, LE1_LOOP0, LE1_LOOPI3), LE1_LOOP_COUNTERS);
 }
 
+// clang-format off
+// The inner loop is too long for LLVM to rotate, so its tail comes after the outer loop's latch.
+BODY(late_inner_tail,
+    uint v = in[i], k = a;
+    do {
+        k = k * 3 + 1;
+        for (;;) {
+            v = in[v & 127] + (v >> 3); v ^= in[v >> 25]; v += in[v >> 26] * 3;
+            v ^= in[v >> 7 & 63]; out[i + 64] ^= v; v += v >> 9;
+            if (v > 0x90000000) break;
+            out[i] += k;
+        }
+    } while (k < b);
+    out[i] += v;
+);
+// clang-format on
+
+TEST(an_inner_loop_reads_this_trip_of_the_outer_one) {
+    assert_equals_host(&late_inner_tail, (Cases){{8, 1}, MACHINES(WIDE), PAIRS({1, 100}, {5, 2})});
+}
+
 // A loop around square roots that wait for each other: much code from few operations.
 static Le1Kernel *prepare_chain(uint32_t length) {
     g_autoptr(GString) text = g_string_new("float v = a; for (uint k = 0; k < b; k++) {");
@@ -156,6 +177,7 @@ int main(void) {
         cmocka_unit_test(predicates_spill),
         cmocka_unit_test(hardware_loops_run_as_often_as_written),
         cmocka_unit_test(four_of_five_nested_loops_get_counters),
+        cmocka_unit_test(an_inner_loop_reads_this_trip_of_the_outer_one),
         cmocka_unit_test(branches_and_loops_reach_across_long_bodies),
         cmocka_unit_test(code_past_the_reach_of_a_jump_is_refused),
     };

@@ -136,6 +136,43 @@ TEST(gotos_may_cross_barriers_and_share_tails) {
 }
 
 // clang-format off
+#define STEP out[i + 64] = out[i + 64] * 5 + 2 * x + 1;
+#define LEAVE out[i] += 3; if (in[0] != b) break;
+BODY(own_continue, for (;;) { STEP if (out[i + 64] & 4) continue; LEAVE });
+BODY(own_continue_and_barrier, for (;;) { STEP if (out[i + 64] & 4) continue; wait_for_group(); LEAVE });
+BODY(shared_continue_and_barrier, for (;;) { STEP if (out[200] == a) continue; wait_for_group(); LEAVE });
+BODY(exit_from_inner_loop,
+    for (;; out[i]++)
+        do { STEP if (out[i + 64] > 1000 * a) return; out[i] *= 3; } while (out[i + 64] & 4);
+);
+// clang-format on
+
+TEST(a_loop_may_start_again_before_its_only_exit) {
+    Cases cases = {{8, 1}, MACHINES(WIDE), PAIRS({1, 100}, {5, 2})};
+    assert_equals_host(&own_continue, cases);
+    assert_equals_host(&own_continue_and_barrier, cases);
+    assert_equals_host(&shared_continue_and_barrier, cases);
+    assert_equals_host(&exit_from_inner_loop, cases);
+}
+
+TEST(a_work_item_reads_its_own_store_at_a_fixed_address) {
+    Grid grid = {8, 1};
+    g_autoptr(Le1Kernel) kernel =
+        prepare_body("local uint words[8]; local uchar bytes[8];"
+                     "words[x] = bytes[x] = 0; wait_for_group();"
+                     "words[x] = x + a; bytes[x] = x + b;"
+                     "out[i] = x == 3 ? words[3] : 0; out[i + 64] = x == 5 ? bytes[5] : 0;",
+                     grid);
+    for (Le1Preset preset = 0; preset < LE1_PRESET_COUNT; preset++) {
+        g_autoptr(Le1Image) image = generate(kernel, WIDE, preset);
+        uint out[BUFFER_WORDS] = {0};
+        assert_true(run_image(image, WIDE, grid, (Pair){10, 20}, out, NULL));
+        assert_int_equal(out[3], 13);
+        assert_int_equal(out[64 + 5], 25);
+    }
+}
+
+// clang-format off
 #define FOUR(X, n) X(n) X(n + 1) X(n + 2) X(n + 3)
 #define MANY(X) FOUR(X, 0) FOUR(X, 4) FOUR(X, 8) FOUR(X, 12) FOUR(X, 16) FOUR(X, 20) FOUR(X, 24)
 #define MAY_RETURN(n) if (x < a + n) { out[i] += n + 1; if (b == n) return; }
@@ -199,6 +236,8 @@ int main(void) {
         cmocka_unit_test(each_work_item_keeps_its_private_memory),
         cmocka_unit_test(interleaving_does_not_outgrow_the_stack),
         cmocka_unit_test(gotos_may_cross_barriers_and_share_tails),
+        cmocka_unit_test(a_loop_may_start_again_before_its_only_exit),
+        cmocka_unit_test(a_work_item_reads_its_own_store_at_a_fixed_address),
         cmocka_unit_test(compiling_does_not_follow_every_path),
         cmocka_unit_test(endless_loops_run_into_the_limit_on_cycles),
         cmocka_unit_test(division_by_a_uniform_divisor_is_exact),
