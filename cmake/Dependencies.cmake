@@ -15,7 +15,7 @@ foreach(folder includedir libdir bindir)
   execute_process(COMMAND ${LE1_LLVM_CONFIG} --${folder} OUTPUT_VARIABLE llvm_${folder}
                   OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 endforeach()
-find_library(LE1_LLVM_LIBRARY LLVM-19 HINTS ${llvm_libdir} REQUIRED)
+find_library(LE1_LLVM_LIBRARY LLVM-19 PATHS ${llvm_libdir} REQUIRED)
 add_library(LLVM::C INTERFACE IMPORTED)
 target_include_directories(LLVM::C INTERFACE ${llvm_includedir})
 target_link_libraries(LLVM::C INTERFACE ${LE1_LLVM_LIBRARY})

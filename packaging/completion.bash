@@ -13,6 +13,7 @@ _le1_dse_choices() {
         echo --help
     elif [[ $3 == --bench ]]; then
         "$1" list benchmarks --format csv | tail -n +2 | cut -d , -f 1
+        echo all thesis
     elif [[ $3 == --config ]]; then
         "$1" list configs --format csv | tail -n +2 | cut -d , -f 1
     else

@@ -34,6 +34,13 @@ static void a_system_prefix_registers_the_driver(G_GNUC_UNUSED void **state) {
     run(0, "test -f root/usr/libexec/le1-dse/lible1-opencl.so");
 }
 
+static void no_library_is_taken_from_the_working_directory(G_GNUC_UNUSED void **state) {
+    write_file("libglib-2.0.so.0", "not a library");
+    run(0, "le1-dse --version");
+    run(0, "OCL_ICD_VENDORS='" LE1_BUILD_DIR "/le1.icd' '" LE1_BUILD_DIR
+           "/benchmarks/bitonic' --size 2");
+}
+
 static void the_man_page_has_every_command_and_option(G_GNUC_UNUSED void **state) {
     const char *page = run(0, "groff -man -ww -Tascii -P-cbou -rLL=200n '" LE1_BUILD_DIR
                               "/packaging/le1-dse.1' | tr -s ' \\n' ' '");
@@ -67,6 +74,7 @@ static void bash_completes_commands_options_and_values(G_GNUC_UNUSED void **stat
     assert_string_equal(completed("sweep --jo"), "--jobs");
     assert_string_equal(completed("sim --cont"), "");
     assert_string_equal(completed("sweep --bench fir,bito"), "fir,bitonic");
+    assert_string_equal(completed("sweep --bench the"), "thesis");
     assert_string_equal(completed("profile --config 8C-1W-1A-1M-1L-8"), "8C-1W-1A-1M-1L-8B");
     assert_string_equal(completed("sim --engine ''"), "fast plain");
     assert_string_equal(completed("plot spe"), "speedup");
@@ -79,6 +87,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(an_installed_copy_stands_alone),
         FOLDER_TEST(a_system_prefix_registers_the_driver),
+        FOLDER_TEST(no_library_is_taken_from_the_working_directory),
         FOLDER_TEST(the_man_page_has_every_command_and_option),
         FOLDER_TEST(bash_completes_commands_options_and_values),
     };
