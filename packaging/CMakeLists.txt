@@ -14,12 +14,14 @@ install(FILES completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completi
         RENAME le1-dse)
 install(DIRECTORY ../sweeps ../examples DESTINATION ${data})
 install(DIRECTORY ../docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES copyright ../CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(CODE "set(support [[${support}]])
               set(driver [[$<TARGET_FILE_NAME:le1_opencl>]])")
 install(SCRIPT VendorFiles.cmake)
 
 set(CPACK_GENERATOR DEB)
-set(CPACK_PACKAGE_CONTACT "The le1-dse project")
+# The project has no address. Whoever publishes a package gives theirs.
+set(CPACK_PACKAGE_CONTACT "The le1-dse project" CACHE STRING "The package's Maintainer field")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "Compiles OpenCL programs for many configurations of the LE1 multiprocessor,
 simulates them cycle by cycle, and compares their time, energy and area.")
@@ -31,6 +33,10 @@ set(CPACK_SET_DESTDIR ON)
 set(CPACK_INSTALL_PREFIX /usr)
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
     OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/DebianFiles.cmake)
+# A vendor file that the user has deleted stays deleted after an upgrade.
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_SOURCE_DIR}/conffiles)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 # Linked libraries are found by dpkg-shlibdeps. These are run or read instead.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
