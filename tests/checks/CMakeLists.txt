@@ -1,0 +1,1 @@
+le1_tests(LINK sweep_test_support)
