@@ -1,3 +1,4 @@
+// A context: its devices, and the one lock over everything made in it.
 #pragma once
 
 #include "driver/api/platform.h"

@@ -1,3 +1,4 @@
+// An event is a command on its way through a queue, or one that the program completes itself.
 #pragma once
 
 #include "driver/api/queue.h"

@@ -1,3 +1,4 @@
+// A kernel of a program, with the arguments that have been set so far.
 #pragma once
 
 #include "driver/api/buffer.h"

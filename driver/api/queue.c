@@ -1,3 +1,4 @@
+// Making queues, and the commands that only order others. schedule.c runs the commands.
 #include "driver/api/event.h"
 
 enum { DEVICE_QUEUE_FLAGS = CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT };
