@@ -1,14 +1,13 @@
 # shellcheck shell=bash
-# Sourced by the scripts that check sweeps. They work in `work`, which goes when they end.
+# Sourced by the scripts that run sweeps and read their rows. They work in `work`, which goes when
+# they end, and run `dse`: the program that LE1_DSE names, or else the checkout's, freshly built.
+# shellcheck source=scripts/setup.sh
+source "$(dirname -- "${BASH_SOURCE[0]}")/setup.sh"
 export LC_ALL=C
-dse=${LE1_DSE:-$(dirname -- "${BASH_SOURCE[0]}")/../build/le1-dse}
+dse=${LE1_DSE:-$build_dir/le1-dse}
+[[ ${LE1_DSE-} ]] || build le1-dse le1_opencl benchmarks
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-
-fail() {
-    echo "$(basename -- "$0"): $1" >&2
-    exit 1
-}
 
 # quietly COMMAND...: shows its output only if it fails.
 quietly() {

@@ -1,7 +1,12 @@
 # shellcheck shell=bash
-# Sourced by the scripts that install and build. All of this writes to standard error only.
+# Sourced by the other scripts, to install and build. All of this writes to standard error only.
 root=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
 build_dir=$root/build
+
+fail() {
+    echo "$(basename -- "$0"): $1" >&2
+    exit 1
+}
 
 # packages LIST...: the packages of these lists of packages.txt.
 packages() {
@@ -39,8 +44,9 @@ install_packages() {
     fi
     echo "Installing ${absent[*]}" >&2
     "${as_root[@]}" apt-get update -qq >&2
+    # Standard input may be meant for the user's program.
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y -qq --no-install-recommends "${absent[@]}" >&2
+        apt-get install -y -qq --no-install-recommends "${absent[@]}" >&2 </dev/null
 }
 
 # install_lists LIST...
@@ -62,6 +68,13 @@ build() {
     [[ -f $build_dir/build.ninja || -f $build_dir/Makefile ]] || configure -DBUILD_TESTING=OFF
     flock "$build_dir" cmake --build "$build_dir" --parallel "$(nproc)" --target "$@" 2>&1 |
         sed -u '/^ninja: no work to do\.$/d; /Re-checking globbed directories/d' >&2
+}
+
+# build_tests TARGET...: the same for programs of tests/, which scripts/run leaves out.
+build_tests() {
+    install_lists build test
+    grep -qs '^BUILD_TESTING:BOOL=ON$' "$build_dir/CMakeCache.txt" || configure -DBUILD_TESTING=ON
+    build "$@"
 }
 
 # run_tests REGEX CTEST_OPTION...: unlike the rest, this writes to standard output.
