@@ -25,9 +25,14 @@ uint32_t le1_machine_units(const Le1Machine *machine, Le1Unit unit);
 // Nops and transfers belong to no cluster; LE1_UNIT_NONE gives the slots for all the others.
 uint32_t le1_cluster_units(const Le1Machine *machine, Le1Unit unit);
 
+// How many registers the first cluster has; a second has the rest.
+static inline uint32_t le1_cluster_registers(const Le1Machine *machine) {
+    return (machine->regs + machine->clusters - 1) / machine->clusters;
+}
+
 // The cluster of a register from r2 up. All can read r0 and r1, and use every predicate.
 static inline uint32_t le1_register_cluster(const Le1Machine *machine, uint32_t reg) {
-    return reg >= (machine->regs + machine->clusters - 1) / machine->clusters;
+    return reg >= le1_cluster_registers(machine);
 }
 
 // Whether the machine has the extension that `op` belongs to, if any.

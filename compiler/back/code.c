@@ -1,6 +1,5 @@
+// Making, ordering and printing routines, and what an instruction reads and writes.
 #include "compiler/back/code.h"
-
-#include <string.h>
 
 Routine *routine_new(Program *program, const IrFunction *function) {
     Routine *routine = ARENA_NEW(program->arena, Routine, 1);
@@ -98,8 +97,7 @@ void routine_print(const Routine *routine, const char *pass) {
 
 Range class_registers(const Program *program, RegClass class) {
     const Le1Machine *core = &program->options->core;
-    const Reg edges[] = {REG_FIRST_FREE, (core->regs + core->clusters - 1) / core->clusters,
-                         core->regs};
+    const Reg edges[] = {REG_FIRST_FREE, le1_cluster_registers(core), core->regs};
     return class == CLASS_PREDICATE ? (Range){REG_FIRST_PREDICATE, REG_LINK}
                                     : (Range){edges[class], edges[class + 1]};
 }
@@ -158,61 +156,4 @@ uint32_t code_words(const Instruction *instruction) {
         return 0;
     return 1 +
            (instruction->has_immediate && !le1_fits_short(instruction->op, instruction->immediate));
-}
-
-static bool take_different_banks(const Instruction *a, const Instruction *b, uint32_t banks) {
-    uint32_t distance = (uint32_t)a->bank_offset - (uint32_t)b->bank_offset;
-    return a->bank_root == b->bank_root && distance % 4 == 0 && distance / 4 % banks != 0;
-}
-
-bool slots_admit(const Slots *slots, const Instruction *instruction, const BackOptions *options) {
-    Le1Unit unit = le1_operations[instruction->op].unit;
-    if ((unit == LE1_UNIT_CONTROL && slots->bundle < slots->first_transfer) ||
-        (le1_is_custom(instruction->op) &&
-         slots->bundle < slots->first_custom[instruction->op - LE1_CUSTOM0]) ||
-        (le1_divides(instruction->op) && slots->bundle < slots->first_divide) ||
-        (code_latency(instruction) > LE1_LATENCY && slots->used[LE1_UNIT_CONTROL]))
-        return false;
-    if (unit == LE1_UNIT_NONE || !slots->words)
-        return true;
-    if (slots->used[unit] == le1_machine_units(&options->core, unit) ||
-        slots->words + code_words(instruction) > options->core.width)
-        return false;
-    const uint32_t *used = slots->cluster_used[instruction->cluster];
-    if (options->core.clusters > 1 && unit != LE1_UNIT_CONTROL &&
-        (used[unit] == le1_cluster_units(&options->core, unit) ||
-         used[LE1_UNIT_NONE] == le1_cluster_units(&options->core, LE1_UNIT_NONE)))
-        return false;
-    // A conflict costs two cycles, and waiting for the next bundle at most one.
-    for (uint32_t i = 0; unit == LE1_UNIT_MEMORY && options->optimizes && i < slots->used[unit];
-         i++)
-        if (!take_different_banks(slots->accesses[i], instruction, options->core.banks))
-            return false;
-    return true;
-}
-
-void slots_take(Slots *slots, const Instruction *instruction) {
-    Le1Unit unit = le1_operations[instruction->op].unit;
-    if (unit == LE1_UNIT_MEMORY)
-        slots->accesses[slots->used[unit]] = instruction;
-    slots->used[unit]++;
-    if (unit != LE1_UNIT_NONE && unit != LE1_UNIT_CONTROL) {
-        slots->cluster_used[instruction->cluster][unit]++;
-        slots->cluster_used[instruction->cluster][LE1_UNIT_NONE]++;
-    }
-    slots->words += code_words(instruction);
-    if (code_latency(instruction) > LE1_LATENCY)
-        slots->first_transfer =
-            MAX(slots->first_transfer, slots->bundle + code_latency(instruction) - LE1_LATENCY);
-    if (le1_is_custom(instruction->op))
-        slots->first_custom[instruction->op - LE1_CUSTOM0] = slots->bundle + 1;
-    if (le1_divides(instruction->op))
-        slots->first_divide = slots->bundle + LE1_DIVIDE_INTERVAL;
-}
-
-void slots_advance(Slots *slots) {
-    slots->bundle++;
-    slots->words = 0;
-    memset(slots->cluster_used, 0, sizeof slots->cluster_used);
-    memset(slots->used, 0, sizeof slots->used);
 }

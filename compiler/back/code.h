@@ -155,19 +155,6 @@ uint32_t code_writes(const Instruction *instruction, Reg regs[MAX_OPERANDS]);
 RegClass code_cluster(const Routine *routine, const Instruction *instruction);
 uint32_t code_words(const Instruction *instruction);
 
-// What the open bundle holds so far, and what the slow operations before it still forbid.
-enum { MAX_WIDTH = 16 };
-typedef struct {
-    uint32_t words, used[LE1_UNIT_COUNT];
-    uint32_t cluster_used[2][LE1_UNIT_COUNT]; // LE1_UNIT_NONE counts them all
-    const Instruction *accesses[MAX_WIDTH];
-    uint32_t bundle, first_transfer, first_divide;
-    uint32_t first_custom[LE1_CUSTOM_UNITS];
-} Slots;
-bool slots_admit(const Slots *slots, const Instruction *instruction, const BackOptions *options);
-void slots_take(Slots *slots, const Instruction *instruction);
-void slots_advance(Slots *slots);
-
 // The passes, in order.
 void select_instructions(Routine *routine);
 void live_analyse(Routine *routine);

@@ -32,12 +32,17 @@ static void follow_writer(Region *region, const Usage *usage, uint32_t index, ui
     add_edge(region, usage->writer - 1, index, own > LE1_LATENCY ? own : latency);
 }
 
+static Life *new_life(Region *region, RegClass class) {
+    Life *life = ARENA_NEW(region->arena, Life, 1);
+    *life = (Life){region->life_count++, class};
+    return life;
+}
+
 static Usage *usage_of(Finder *finder, Reg reg) {
     Arena *arena = finder->region->arena;
     if (!finder->usages[reg]) {
         Usage *usage = finder->usages[reg] = ARENA_NEW(arena, Usage, 1);
-        usage->life = ARENA_NEW(arena, Life, 1);
-        usage->life->class = variable_of(finder->routine, reg)->class;
+        usage->life = new_life(finder->region, variable_of(finder->routine, reg)->class);
         LIST_ADD(arena, finder->used, reg);
     }
     return finder->usages[reg];
@@ -68,8 +73,7 @@ static void note_write(Finder *finder, uint32_t index, Reg reg, uint32_t latency
     Usage *usage = end_life(finder, index, reg, latency);
     LIST_EACH (uint32_t, spoiler, usage->spoilers)
         add_edge(region, spoiler, index, 0);
-    Life *life = ARENA_NEW(region->arena, Life, 1);
-    life->class = usage->life->class;
+    Life *life = new_life(region, usage->life->class);
     *usage = (Usage){life, index + 1};
     if (life->class != CLASS_FIXED)
         LIST_ADD(region->arena, region->nodes.items[index].written_lives, life);

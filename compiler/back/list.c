@@ -1,14 +1,11 @@
-// List scheduling that cannot run out of registers.
-//
-// The original order fits the registers. Like a careful banker, the scheduler issues a node early
-// only if the nodes still waiting could then be finished in that order within the limit; the first
-// of them may always issue. A tree keeps, for each waiting node, the registers taken after it.
-#include "compiler/back/region.h"
+// List scheduling: each bundle takes the ready nodes with the lowest keys that its slots and the
+// banker allow. No one choice of keys suits all code, so several are tried and the best is kept.
+#include "compiler/back/banker.h"
+#include "compiler/back/slots.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-enum { DONE = 1 << 20, KEYS_PER_CYCLE = 64 };
+enum { KEYS_PER_CYCLE = 64 };
 
 // A node's key weighs its place in the original order, by `slope`, against its height: 0 runs all
 // work-items in step, and 1 staggers them evenly. A short `window`, in cycles, keeps work that
@@ -25,244 +22,177 @@ enum { SHAKEN_NODES = 3000, FEWEST_SHAKEN = 6, MOST_SHAKEN = 24, SHAKE = 4 * KEY
 static const Tactic tactics[] = {{0.5, 10000}, {0, 10000}, {0, 6},   {1, 10000},
                                  {0.5, 8},     {1, 16},    {0.2, 12}};
 
-// Adds to a prefix of positions, and finds the first that reaches a value, in logarithmic time.
+// A node whose predecessors have all issued, with what a search for the next one asks first.
 typedef struct {
-    int32_t *largest, *added;
-    uint32_t size;
-} Tree;
+    int32_t key; // lower issues first
+    uint32_t index, earliest;
+    Le1Unit unit;
+} Ready;
 
-static void tree_add_before(Tree *tree, uint32_t end, int32_t amount) {
-    for (uint32_t at = tree->size + end; at > 1; at /= 2) {
-        if (at & 1) {
-            tree->added[at - 1] += amount;
-            tree->largest[at - 1] += amount;
-        }
-        tree->largest[at / 2] = tree->added[at / 2] + MAX(tree->largest[at], tree->largest[at ^ 1]);
-    }
-}
-
-static uint32_t tree_first_reaching(const Tree *tree, int32_t value) {
-    if (tree->largest[1] < value)
-        return UINT32_MAX;
-    uint32_t at = 1;
-    while (at < tree->size) {
-        value -= tree->added[at];
-        at = 2 * at + (tree->largest[2 * at] < value);
-    }
-    return at - tree->size;
-}
+// What nodes need of the core.
+typedef struct {
+    uint32_t words, uses[LE1_UNIT_COUNT];
+} Demand;
 
 typedef struct {
     const Region *region;
-    uint32_t count;
-    int32_t *keys;  // lower issues first
-    int32_t window; // how far past the lowest key a node may take one more register
-    uint32_t *waiting_for, *earliest;
-    bool *is_issued; // with a last entry, for what follows the region
-    uint32_t *ready, ready_count;
-    uint32_t first_waiting;
-    Tree pressure[CLASS_COUNT];
-    uint32_t live[CLASS_COUNT], peak[CLASS_COUNT];
-    uint32_t horizon[CLASS_COUNT]; // nodes up to here may take one more register
+    // The same for every trial.
+    Banker first_banker;
+    Slots first_slots;
+    Demand demand;
+    uint32_t bound;
+    // Of the current one.
+    Tactic tactic;
+    Banker banker;
+    Slots slots;
+    Demand left;
+    uint32_t *waiting_for, *earliest; // by node
+    Ready *ready;                     // by key, then in the order in which they came
+    uint32_t ready_count;
     uint32_t *order, issued;
+    uint32_t last_bundle; // the region cannot end sooner
 } Trial;
 
-// The last node besides `except` that has still to read `life`, or -1.
-static int32_t last_reader(const Trial *trial, const Life *life, uint32_t except) {
-    for (uint32_t i = life->readers.count; i-- > 0;)
-        if (!trial->is_issued[life->readers.items[i]] && life->readers.items[i] != except)
-            return (int32_t)life->readers.items[i];
-    return -1;
+static Le1Unit unit_of(const Node *node) {
+    return le1_operations[node->instruction->op].unit;
 }
 
-static void count_life(int32_t *const changes[CLASS_COUNT], const Life *life, uint32_t from) {
-    if (life->readers.count) {
-        changes[life->class][from]++;
-        changes[life->class][life->readers.items[life->readers.count - 1]]--;
-    }
-}
-
-static void measure_pressure(Trial *trial, Arena *arena) {
-    int32_t *changes[CLASS_COUNT];
-    uint32_t size = 2;
-    while (size <= trial->count)
-        size *= 2;
-    for (RegClass class = 0; class < CLASS_COUNT; class ++) {
-        trial->pressure[class] =
-            (Tree){ARENA_NEW(arena, int32_t, 2 * size), ARENA_NEW(arena, int32_t, 2 * size), size};
-        changes[class] = trial->pressure[class].largest + size;
-    }
-    LIST_EACH (Life *, life, trial->region->arriving) {
-        count_life(changes, life, 0);
-        trial->peak[life->class] = trial->live[life->class] += life->readers.count > 0;
-    }
-    for (uint32_t index = 0; index < trial->count; index++)
-        LIST_EACH (Life *, life, trial->region->nodes.items[index].written_lives)
-            count_life(changes, life, index);
-    for (RegClass class = 0; class < CLASS_COUNT; class ++) {
-        int32_t *largest = trial->pressure[class].largest;
-        for (uint32_t at = size + 1; at < 2 * size; at++)
-            largest[at] += largest[at - 1];
-        for (uint32_t at = size; at-- > 1;)
-            largest[at] = MAX(largest[2 * at], largest[2 * at + 1]);
-    }
-}
-
-static void find_horizons(Trial *trial) {
-    for (RegClass class = 0; class < CLASS_COUNT; class ++) {
-        uint32_t limit = trial->region->limit[class];
-        trial->horizon[class] = trial->live[class] >= limit
-                                    ? 0
-                                    : tree_first_reaching(&trial->pressure[class], (int32_t)limit);
-    }
-}
-
-static bool has_registers(const Trial *trial, uint32_t index) {
-    const Node *node = &trial->region->nodes.items[index];
-    int growth[CLASS_COUNT] = {0};
-    bool is_early = trial->keys[index] - trial->keys[trial->ready[0]] > trial->window;
-    bool grows = false;
-    LIST_EACH (Life *, life, node->written_lives)
-        if (life->readers.count && (is_early || index > trial->horizon[life->class]))
-            grows = ++growth[life->class];
-    if (index == trial->first_waiting || !grows)
-        return true;
-    LIST_EACH (Life *, life, node->read_lives)
-        growth[life->class] -= last_reader(trial, life, index) < 0;
-    return growth[CLASS_WORD] <= 0 && growth[CLASS_SECOND_WORD] <= 0 &&
-           growth[CLASS_PREDICATE] <= 0;
-}
-
-static void account_registers(Trial *trial, uint32_t index) {
-    const Node *node = &trial->region->nodes.items[index];
-    int32_t before[CLASS_COUNT] = {0};
-    LIST_EACH (Life *, life, node->read_lives) {
-        int32_t last = last_reader(trial, life, index);
-        if (last > (int32_t)index)
-            continue;
-        before[life->class]--;
-        if (last < 0)
-            trial->live[life->class]--;
-        else
-            tree_add_before(&trial->pressure[life->class], last, 1);
-    }
-    LIST_EACH (Life *, life, node->written_lives) {
-        before[life->class] += life->readers.count > 0;
-        trial->live[life->class] += life->readers.count > 0;
-    }
-    for (RegClass class = 0; class < CLASS_COUNT; class ++) {
-        if (!trial->region->limit[class] && class == CLASS_SECOND_WORD)
-            continue;
-        tree_add_before(&trial->pressure[class], index + 1, -DONE);
-        tree_add_before(&trial->pressure[class], index, DONE + before[class]);
-        trial->peak[class] = MAX(trial->peak[class], trial->live[class]);
-    }
-    find_horizons(trial);
+static int32_t key_of(const Trial *trial, uint32_t index) {
+    double pace = (double)trial->bound / trial->region->nodes.count; // cycles for an average node
+    uint32_t height = trial->region->nodes.items[index].height;
+    uint32_t noise = (index + 1) * trial->tactic.seed * 0x9e3779b1U;
+    return (int32_t)(KEYS_PER_CYCLE * (trial->tactic.slope * pace * index - height)) +
+           (int32_t)(((noise ^ noise >> 15) * 0x85ebca6bU >> 16) % SHAKE);
 }
 
 static void make_ready(Trial *trial, uint32_t index) {
-    uint32_t at = trial->ready_count++;
-    for (; at && trial->keys[trial->ready[at - 1]] > trial->keys[index]; at--)
-        trial->ready[at] = trial->ready[at - 1];
-    trial->ready[at] = index;
+    int32_t key = key_of(trial, index);
+    Ready *at = trial->ready, *end = at + trial->ready_count;
+    for (uint32_t span = trial->ready_count++; span; span /= 2)
+        at += at[span / 2].key <= key ? span - span / 2 : 0;
+    memmove(at + 1, at, (end - at) * sizeof *at);
+    *at = (Ready){key, index, trial->earliest[index], unit_of(&trial->region->nodes.items[index])};
 }
 
-static void issue(Trial *trial, uint32_t position, uint32_t cycle) {
-    uint32_t index = trial->ready[position];
-    memmove(&trial->ready[position], &trial->ready[position + 1],
-            (--trial->ready_count - position) * sizeof *trial->ready);
-    account_registers(trial, index);
-    trial->is_issued[index] = true;
-    while (trial->is_issued[trial->first_waiting])
-        trial->first_waiting++;
-    trial->order[trial->issued++] = index;
-    LIST_EACH (Edge, edge, trial->region->nodes.items[index].successors) {
-        trial->earliest[edge.to] = MAX(trial->earliest[edge.to], cycle + edge.latency);
+// Whether the open bundle takes a node that has its sources and its registers.
+static bool fits(const Trial *trial, uint32_t index) {
+    const Region *region = trial->region;
+    const Node *node = &region->nodes.items[index];
+    if (region->ends_in_control && index == region->nodes.count - 1 &&
+        (index != trial->banker.first_waiting || trial->slots.used[LE1_UNIT_CONTROL]))
+        return false;
+    return slots_admit(&trial->slots, node->instruction, node->words);
+}
+
+// The ready node that should issue next in the open bundle, or NULL.
+static Ready *choose(const Trial *trial) {
+    const Banker *banker = &trial->banker;
+    uint32_t bundle = trial->slots.bundle, busy = trial->slots.busy, last[CLASS_SETS];
+    Ready *at = trial->ready, *end = at + trial->ready_count;
+    banker_limits(banker, last);
+    for (int32_t last_key = at->key + KEYS_PER_CYCLE * trial->tactic.window; at < end; at++) {
+        if (at->key > last_key) {
+            for (uint32_t set = 1; set < CLASS_SETS; set++)
+                last[set] = banker->first_waiting;
+            last_key = INT32_MAX;
+        }
+        // One branch for all three, since most nodes fail but none fails predictably.
+        if ((at->earliest <= bundle) & ~(busy >> at->unit) &
+                (at->index <= last[banker->grows[at->index]]) &&
+            fits(trial, at->index))
+            return at;
+    }
+    return NULL;
+}
+
+static void issue(Trial *trial, Ready *ready) {
+    uint32_t index = ready->index, bundle = trial->slots.bundle;
+    const Node *node = &trial->region->nodes.items[index];
+    trial->left.words -= node->words;
+    trial->left.uses[ready->unit]--;
+    trial->last_bundle = MAX(trial->last_bundle, bundle + node->height);
+    memmove(ready, ready + 1, (trial->ready + --trial->ready_count - ready) * sizeof *ready);
+    // The bundle's transfer stays last.
+    uint32_t *place = &trial->order[trial->issued++];
+    if (trial->slots.used[LE1_UNIT_CONTROL]) {
+        *place = place[-1];
+        place--;
+    }
+    *place = index;
+    slots_take(&trial->slots, node->instruction, node->words);
+    banker_issue(&trial->banker, index);
+    LIST_EACH (Edge, edge, node->successors) {
+        trial->earliest[edge.to] = MAX(trial->earliest[edge.to], bundle + edge.latency);
         if (!--trial->waiting_for[edge.to])
             make_ready(trial, edge.to);
     }
 }
 
-// Returns the cycles that the bundle takes: a long syllable outgrows a scalar core's fetch line.
-static uint32_t fill_bundle(Trial *trial, Slots *slots) {
-    const Region *region = trial->region;
-    uint32_t cycle = slots->bundle;
-    for (uint32_t at = 0; at < trial->ready_count && slots->words < region->options->core.width;) {
-        uint32_t index = trial->ready[at];
-        const Instruction *instruction = region->nodes.items[index].instruction;
-        bool is_end = region->ends_in_control && index == trial->count - 1;
-        if (trial->earliest[index] > cycle ||
-            (is_end && (index != trial->first_waiting || slots->used[LE1_UNIT_CONTROL])) ||
-            !has_registers(trial, index) || !slots_admit(slots, instruction, region->options)) {
-            at++;
-            continue;
-        }
-        // The bundle's transfer stays last.
-        bool after_control = slots->used[LE1_UNIT_CONTROL];
-        slots_take(slots, instruction);
-        issue(trial, at, cycle);
-        if (after_control) {
-            trial->order[trial->issued - 1] = trial->order[trial->issued - 2];
-            trial->order[trial->issued - 2] = index;
-        }
-        at = 0;
-    }
-    return 1 + (slots->words > region->options->core.width);
+// The cycles in which the busiest unit, or the fetch line, can meet a demand.
+static uint32_t cycles_to_meet(const Demand *demand, const Slots *slots) {
+    uint32_t width = slots->options->core.width, cycles = (demand->words + width - 1) / width;
+    for (Le1Unit unit = LE1_UNIT_NONE + 1; unit < LE1_UNIT_COUNT; unit++)
+        if (demand->uses[unit] > cycles * slots->units[unit])
+            cycles = (demand->uses[unit] - 1) / slots->units[unit] + 1;
+    return cycles;
 }
 
-// Returns the cycles, or gives up once they must reach `to_beat`. `pace` is the cycles that an
-// average node takes.
-static uint32_t run_trial(Trial *trial, const Region *region, Tactic tactic, double pace,
-                          uint32_t to_beat) {
-    Arena *arena = region->arena;
-    uint32_t count = region->nodes.count, cycles = 0;
-    *trial = (Trial){region,
-                     count,
-                     ARENA_NEW(arena, int32_t, count),
-                     KEYS_PER_CYCLE * tactic.window,
-                     ARENA_NEW(arena, uint32_t, count),
-                     ARENA_NEW(arena, uint32_t, count),
-                     ARENA_NEW(arena, bool, count + 1),
-                     ARENA_NEW(arena, uint32_t, count),
-                     .order = ARENA_NEW(arena, uint32_t, count)};
-    measure_pressure(trial, arena);
-    find_horizons(trial);
-    for (uint32_t index = 0; index < count; index++) {
-        const Node *node = &region->nodes.items[index];
-        trial->keys[index] =
-            (int32_t)(KEYS_PER_CYCLE * (tactic.slope * pace * index - node->height));
-        uint32_t noise = (index + 1) * tactic.seed * 0x9e3779b1U;
-        trial->keys[index] += (int32_t)(((noise ^ noise >> 15) * 0x85ebca6bU >> 16) % SHAKE);
-        trial->waiting_for[index] = node->predecessor_count;
-        if (!node->predecessor_count)
+static void start_trial(Trial *trial, Tactic tactic) {
+    const Region *region = trial->region;
+    trial->tactic = tactic;
+    banker_copy(&trial->banker, &trial->first_banker);
+    trial->slots = trial->first_slots;
+    trial->left = trial->demand;
+    trial->ready_count = trial->issued = trial->last_bundle = 0;
+    for (uint32_t index = 0; index < region->nodes.count; index++) {
+        trial->earliest[index] = 0;
+        trial->waiting_for[index] = region->nodes.items[index].predecessor_count;
+        if (!trial->waiting_for[index])
             make_ready(trial, index);
     }
-    for (Slots slots = {0}; trial->issued < count; slots_advance(&slots)) {
-        cycles += fill_bundle(trial, &slots);
-        if (cycles + (count - trial->issued) / (region->options->core.width + 1) >= to_beat)
+}
+
+// Returns the cycles, or gives up once they must reach `to_beat`.
+static uint32_t run_trial(Trial *trial, Tactic tactic, uint32_t to_beat) {
+    Slots *slots = &trial->slots;
+    uint32_t cycles = 0;
+    for (start_trial(trial, tactic); trial->ready_count; slots_advance(slots)) {
+        for (Ready *next; trial->ready_count && slots->words < slots->options->core.width &&
+                          (next = choose(trial));)
+            issue(trial, next);
+        cycles += slots_cycles(slots);
+        if (trial->last_bundle + 1 >= to_beat ||
+            cycles + cycles_to_meet(&trial->left, slots) >= to_beat)
             return to_beat;
     }
     return cycles;
 }
 
-static uint32_t fewest_cycles(const Region *region) {
-    const Le1Machine *core = &region->options->core;
-    uint32_t used[LE1_UNIT_COUNT] = {0}, cycles = 0, words = 0;
-    for (uint32_t index = 0; index < region->nodes.count; index++) {
+static Trial prepare_trials(const Region *region) {
+    Arena *arena = region->arena;
+    uint32_t count = region->nodes.count;
+    Trial trial = {region,
+                   banker_new(region),
+                   slots_begin(region->options),
+                   .banker = banker_new(region),
+                   .waiting_for = ARENA_NEW(arena, uint32_t, count),
+                   .earliest = ARENA_NEW(arena, uint32_t, count),
+                   .ready = ARENA_NEW(arena, Ready, count),
+                   .order = ARENA_NEW(arena, uint32_t, count)};
+    for (uint32_t index = 0; index < count; index++) {
         const Node *node = &region->nodes.items[index];
-        Le1Unit unit = le1_operations[node->instruction->op].unit;
-        cycles = MAX(cycles, node->height + 1);
-        words += code_words(node->instruction);
-        if (unit != LE1_UNIT_NONE) {
-            uint32_t needed = used[unit]++ / le1_machine_units(core, unit) + 1;
-            cycles = MAX(cycles, needed);
-        }
+        trial.bound = MAX(trial.bound, node->height + 1);
+        trial.demand.words += node->words;
+        trial.demand.uses[unit_of(node)]++;
     }
-    return MAX(cycles, (words + core->width - 1) / core->width);
+    uint32_t busiest = cycles_to_meet(&trial.demand, &trial.first_slots);
+    trial.bound = MAX(trial.bound, busiest);
+    return trial;
 }
 
 Outcome region_schedule(const Region *region, bool thorough, uint32_t *order) {
-    uint32_t bound = fewest_cycles(region);
+    Trial trial = prepare_trials(region);
+    uint32_t bound = trial.bound;
     Outcome best = {UINT32_MAX, bound};
     uint32_t known = G_N_ELEMENTS(tactics), leader = 0;
     uint32_t shaken = CLAMP(SHAKEN_NODES / region->nodes.count, FEWEST_SHAKEN, MOST_SHAKEN);
@@ -275,15 +205,14 @@ Outcome region_schedule(const Region *region, bool thorough, uint32_t *order) {
         uint32_t which = i < known + FEWEST_SHAKEN && i >= known ? leader : i % known;
         Tactic tactic = tactics[which];
         tactic.seed = i < known ? 0 : i;
-        Trial trial;
-        uint32_t cycles =
-            run_trial(&trial, region, tactic, (double)bound / region->nodes.count, best.cycles);
+        uint32_t cycles = run_trial(&trial, tactic, best.cycles);
         if (cycles >= best.cycles)
             continue;
         best.cycles = cycles;
         leader = which;
         memcpy(order, trial.order, region->nodes.count * sizeof *order);
-        memcpy(best.peak, trial.peak, sizeof trial.peak);
+        for (RegClass class = 0; class < CLASS_COUNT; class ++)
+            best.peak[class] = trial.banker.accounts[class].peak;
     }
     return best;
 }

@@ -2,6 +2,8 @@
 // bundles again, or shorter ones.
 #include "compiler/back/pack.h"
 
+#include "compiler/back/slots.h"
+
 typedef struct {
     const BackOptions *options;
     Arena *arena;
@@ -22,8 +24,7 @@ static void close_bundle(Packer *packer) {
     LIST_ADD(packer->arena, packing->bundles,
              {packing->instructions.count - count, count, MAX(packer->slots.words, 1),
               packer->block->is_rare, packer->is_target});
-    packer->cycles +=
-        packer->block->frequency * (1 + (packer->slots.words > packer->options->core.width));
+    packer->cycles += packer->block->frequency * slots_cycles(&packer->slots);
     packer->is_target = false;
     slots_advance(&packer->slots);
 }
@@ -39,11 +40,12 @@ static void pack(Packer *packer, const Instruction *instruction, Block *target) 
     if (instruction->op == LE1_NOP)
         return;
     Slots *slots = &packer->slots;
+    uint32_t words = code_words(instruction);
     while (!has_sources(packer, instruction, 0) ||
            slots->bundle < packer->writable[instruction->result] ||
-           !slots_admit(slots, instruction, packer->options))
+           !slots_admit(slots, instruction, words))
         close_bundle(packer);
-    slots_take(slots, instruction);
+    slots_take(slots, instruction, words);
     uint32_t latency = code_latency(instruction);
     if (instruction->result) {
         packer->readable[instruction->result] = slots->bundle + latency;
@@ -169,14 +171,15 @@ static void pack_routine(Packer *packer, const Routine *routine) {
 }
 
 Packing pack_program(const Program *program, Arena *arena) {
-    Packer packer = {program->options, arena};
+    Packer packer = {program->options, arena, .slots = slots_begin(program->options)};
     for (uint32_t i = program->routines.count; i-- > 0;)
         pack_routine(&packer, program->routines.items[i]);
     return packer.packing;
 }
 
 double pack_estimate_cycles(const Routine *routine) {
-    Packer packer = {routine->program->options, routine->program->arena};
+    const Program *program = routine->program;
+    Packer packer = {program->options, program->arena, .slots = slots_begin(program->options)};
     pack_routine(&packer, routine);
     return packer.cycles;
 }

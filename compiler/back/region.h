@@ -13,12 +13,14 @@ typedef struct {
 
 // What one write of a variable, or its arrival in the region, holds until it is last read.
 typedef struct {
+    uint32_t id; // below its region's life_count
     RegClass class;
     LIST(uint32_t) readers; // in order; the count of nodes stands for what follows the region
 } Life;
 
 typedef struct {
     Instruction *instruction;
+    uint32_t words;     // of the instruction
     Range side;         // a detour's blocks, by id, up to the one that they come back to
     uint32_t side_edge; // which successor leads to them
     Regs reads, writes; // besides the instruction's own sources and result
@@ -36,10 +38,11 @@ typedef struct {
     LIST(Node) nodes; // in their original order
     bool ends_in_control;
     LIST(Life *) arriving;
+    uint32_t life_count;
     uint32_t limit[CLASS_COUNT]; // registers that the region's own lives may take
 } Region;
 
-// depend.c: finds the edges, heights and lives. `scratch` is zero, an entry for each variable.
+// depend.c: finds the edges, heights and lives. `scratch` has a NULL for each variable.
 typedef struct Usage Usage;
 void region_find_dependences(Region *region, const Routine *routine, const Block *first,
                              const Block *last, Usage **scratch);

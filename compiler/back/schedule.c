@@ -52,7 +52,7 @@ static void reserve_for_call(Region *region, const Routine *routine, const Instr
 }
 
 static Node plain_node(Region *region, const Routine *routine, Instruction *instruction) {
-    Node node = {instruction};
+    Node node = {instruction, code_words(instruction)};
     instruction->cluster = code_cluster(routine, instruction);
     add_touch(region, &node, instruction);
     reserve_for_call(region, routine, instruction);
