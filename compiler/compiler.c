@@ -40,7 +40,7 @@ struct Le1Kernel {
     GMutex lock;
     GArray *variants;
     Le1Program *program;
-    GHashTable *customized; // the kernel again, by the "op:" part of machines' extensions
+    GHashTable *customized; // the kernel again, by the extensions that change its translation
     Le1Customs *customs;    // of one of those
 };
 
@@ -138,8 +138,8 @@ static Variant find_variant(Le1Kernel *kernel, const GroupOptions *options, GStr
 }
 
 static IrUnit *translate(const Le1Program *program, const char *name, const Le1Shape *shape,
-                         FrontBarriers barriers, GString *passes, GError **error) {
-    IrUnit *unit = front_translate(program, name, shape, barriers, passes, error);
+                         FrontBarriers barriers, bool has_mac, GString *passes, GError **error) {
+    IrUnit *unit = front_translate(program, name, shape, barriers, has_mac, passes, error);
     if (!unit)
         return NULL;
     uint32_t most_groups =
@@ -154,12 +154,13 @@ static IrUnit *translate(const Le1Program *program, const char *name, const Le1S
     return unit;
 }
 
-Le1Kernel *le1_kernel_prepare(const Le1Program *program, const char *name, const Le1Shape *shape,
-                              GString *passes, GError **error) {
-    IrUnit *unit = translate(program, name, shape, FRONT_BARRIERS_AS_WRITTEN, passes, error);
+static Le1Kernel *prepare(const Le1Program *program, const char *name, const Le1Shape *shape,
+                          bool has_mac, GString *passes, GError **error) {
+    IrUnit *unit =
+        translate(program, name, shape, FRONT_BARRIERS_AS_WRITTEN, has_mac, passes, error);
     if (unit && !group_has_uniform_barriers(unit->functions.items[0], shape)) {
         ir_unit_free(unit);
-        unit = translate(program, name, shape, FRONT_BARRIERS_AS_STATES, passes, error);
+        unit = translate(program, name, shape, FRONT_BARRIERS_AS_STATES, has_mac, passes, error);
         g_assert(!unit || group_has_uniform_barriers(unit->functions.items[0], shape));
     }
     if (!unit)
@@ -173,6 +174,11 @@ Le1Kernel *le1_kernel_prepare(const Le1Program *program, const char *name, const
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)le1_kernel_free);
     g_mutex_init(&kernel->lock);
     return kernel;
+}
+
+Le1Kernel *le1_kernel_prepare(const Le1Program *program, const char *name, const Le1Shape *shape,
+                              GString *passes, GError **error) {
+    return prepare(program, name, shape, false, passes, error);
 }
 
 void le1_kernel_free(Le1Kernel *kernel) {
@@ -233,24 +239,26 @@ static uint32_t size_of(const IrUnit *unit) {
     return size;
 }
 
-// The kernel with the machine's custom operations, if it has any.
+// The kernel translated again, if the machine has custom operations or a `mac` that it can use.
 static Le1Kernel *customize(Le1Kernel *kernel, const Le1Machine *machine, GString *passes,
                             GError **error) {
     const char *names = strstr(machine->ext, LE1_CUSTOM_PREFIX);
-    if (!names)
+    bool has_mac = kernel->unit->has_wide_arithmetic && le1_machine_runs(machine, LE1_MACW);
+    if (!names && !has_mac)
         return kernel;
+    g_autofree char *key = g_strconcat(has_mac ? "mac+" : "", names, NULL);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&kernel->lock);
-    Le1Kernel *own = g_hash_table_lookup(kernel->customized, names);
+    Le1Kernel *own = g_hash_table_lookup(kernel->customized, key);
     if (own)
         return own;
     g_autoptr(Le1Customs) customs = NULL;
     g_autoptr(Le1Program) program =
         le1_program_customize(kernel->program, machine, &customs, error);
     const char *name = kernel->unit->functions.items[0]->name;
-    own = program ? le1_kernel_prepare(program, name, &kernel->shape, passes, error) : NULL;
+    own = program ? prepare(program, name, &kernel->shape, has_mac, passes, error) : NULL;
     if (own) {
         own->customs = g_steal_pointer(&customs);
-        g_hash_table_insert(kernel->customized, g_strdup(names), own);
+        g_hash_table_insert(kernel->customized, g_steal_pointer(&key), own);
     }
     return own;
 }

@@ -172,7 +172,8 @@ IrUnit *custom_isolate(Llvm *llvm, LLVMValueRef function, GError **error) {
     front_optimize(llvm, wrapper, &shape);
     unroll_fully(llvm, wrapper);
     llvm_run_passes(module, LOWER_PREPARATION);
-    return lower_kernel(llvm, add_caller(llvm, module, flushing), &no_parameters, &shape, error);
+    return lower_kernel(llvm, add_caller(llvm, module, flushing), &no_parameters, &shape, false,
+                        error);
 }
 
 void custom_replace_calls(Llvm *llvm, LLVMValueRef function, uint32_t unit, uint32_t latency) {

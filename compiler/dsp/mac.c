@@ -26,6 +26,10 @@ static void become(IrValue *value, Le1Op op, uint32_t count, IrValue *const *arg
         ir_append_arg(value, args[i]);
 }
 
+static void accumulate(IrValue *sum, Le1Op op, const IrValue *product, IrValue *addend) {
+    become(sum, op, 3, (IrValue *[]){product->args[0], product->args[1], addend});
+}
+
 // What `value` clamps to the range, or NULL.
 static IrValue *clamped(const IrValue *value, int32_t low, int32_t high) {
     uint32_t least, most;
@@ -100,7 +104,9 @@ void opt_saturate(IrFunction *function) {
     Facts facts = facts_find(arena, function);
     IR_EACH_BLOCK (block, function)
         IR_EACH_VALUE (value, block)
-            if (!replace_clamp(value))
+            if (value->op == IR_MULHU)
+                accumulate(value, LE1_MACHIU, value, ir_constant(function, 0));
+            else if (!replace_clamp(value))
                 replace_saturated_sum(&facts, value);
     ir_tidy(function);
 }
@@ -113,7 +119,7 @@ typedef struct {
 // The operation that does `sum` on `product` as well as computing it, or LE1_NOP.
 static Le1Op joined_op(const Joiner *joiner, const IrValue *sum, const IrValue *product) {
     // These operations take no immediates, and a register for each would be dear.
-    if (product->block != sum->block || joiner->uses[product->id] != 1 || product->count != 2 ||
+    if (product->block != sum->block || joiner->uses[product->id] != 1 || product->count < 2 ||
         ir_is_constant(product->args[1]))
         return LE1_NOP;
     const Facts *facts = &joiner->facts;
@@ -122,42 +128,41 @@ static Le1Op joined_op(const Joiner *joiner, const IrValue *sum, const IrValue *
         return sum->op == LE1_ADD ? LE1_MACLL : LE1_MSUBLL;
     if (sum->op != LE1_ADD)
         return LE1_NOP;
+    if ((op == LE1_MACW && ir_is_number(product->args[2], 0)) ||
+        (op == LE1_MPYL && facts_fit(facts, product->args[1], 16, true)))
+        return LE1_MACW;
     if (op == LE1_MPYLU || (op == LE1_MPYLLU && facts_fit(facts, product->args[0], 16, false)))
         return LE1_MACLU;
     return op == LE1_MPYHS ? LE1_MACHS : LE1_NOP;
 }
 
-static void accumulate(IrValue *sum, Le1Op op, const IrValue *product, IrValue *addend) {
-    become(sum, op, 3, (IrValue *[]){product->args[0], product->args[1], addend});
-}
-
-// The mpyhs of `value`, if that adds the two parts of a 32-bit product.
-static IrValue *upper_part(const Joiner *joiner, const IrValue *value) {
-    for (unsigned side = 0; side < 2 && value->op == LE1_ADD; side++)
-        if (joined_op(joiner, value, value->args[side]) == LE1_MACHS &&
-            joined_op(joiner, value, value->args[!side]) == LE1_MACLU)
-            return value->args[side];
-    return NULL;
-}
-
-static bool join(const Joiner *joiner, IrValue *sum, unsigned side) {
-    IrValue *product = sum->args[side], *other = sum->args[!side];
-    // The parts of a product that nothing adds to are better off running side by side.
-    if (ir_is_constant(other) || upper_part(joiner, sum))
-        return false;
-    const IrValue *upper = upper_part(joiner, product);
-    if (upper && sum->op == LE1_ADD && product->block == sum->block &&
-        joiner->uses[product->id] == 1) {
-        const IrValue *lower = product->args[product->args[0] == upper];
-        IrCursor at = ir_before(sum);
-        IrValue *args[] = {lower->args[0], lower->args[1], other};
-        accumulate(sum, LE1_MACHS, upper, ir_add(&at, LE1_MACLU, 3, args));
-        return true;
+// Makes one operation of a sum that adds the two parts of a product of words.
+static bool join_parts(const Joiner *joiner, IrValue *sum) {
+    for (unsigned side = 0; side < 2; side++) {
+        const IrValue *upper = sum->args[side], *lower = sum->args[!side];
+        if (joined_op(joiner, sum, upper) == LE1_MACHS &&
+            joined_op(joiner, sum, lower) == LE1_MACLU && upper->args[0] == lower->args[0] &&
+            upper->args[1] == lower->args[1]) {
+            accumulate(sum, LE1_MACW, upper, ir_constant(sum->block->function, 0));
+            return true;
+        }
     }
-    Le1Op op = joined_op(joiner, sum, product);
+    return false;
+}
+
+static bool join_product(const Joiner *joiner, IrValue *sum, unsigned side) {
+    IrValue *product = sum->args[side], *other = sum->args[!side];
+    Le1Op op = ir_is_constant(other) ? LE1_NOP : joined_op(joiner, sum, product);
     if (op != LE1_NOP)
         accumulate(sum, op, product, other);
     return op != LE1_NOP;
+}
+
+static void join(const Joiner *joiner, IrValue *value) {
+    if (value->op == LE1_SUB)
+        join_product(joiner, value, 1);
+    else if (value->op == LE1_ADD && !join_parts(joiner, value) && !join_product(joiner, value, 1))
+        join_product(joiner, value, 0);
 }
 
 void opt_accumulate(IrFunction *function) {
@@ -166,8 +171,6 @@ void opt_accumulate(IrFunction *function) {
     Joiner joiner = {facts_find(arena, function), uses};
     IR_EACH_BLOCK (block, function)
         IR_EACH_VALUE (value, block)
-            if ((value->op == LE1_ADD || value->op == LE1_SUB) && !join(&joiner, value, 1) &&
-                value->op == LE1_ADD)
-                join(&joiner, value, 0);
+            join(&joiner, value);
     ir_tidy(function);
 }

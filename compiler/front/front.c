@@ -40,7 +40,7 @@ static LLVMModuleRef extract_kernel(Llvm *llvm, const Le1Program *program, const
 }
 
 IrUnit *front_translate(const Le1Program *program, const char *kernel, const Le1Shape *shape,
-                        FrontBarriers barriers, GString *passes, GError **error) {
+                        FrontBarriers barriers, bool has_mac, GString *passes, GError **error) {
     const Le1KernelInfo *info = find_kernel(program, kernel);
     if (!info) {
         le1_fail(error, LE1_ERROR_INPUT, "the program has no kernel named '%s'", kernel);
@@ -61,7 +61,7 @@ IrUnit *front_translate(const Le1Program *program, const char *kernel, const Le1
         front_barriers_to_states(llvm, function);
     llvm_run_passes(module, LOWER_PREPARATION);
     dump(passes, "llvm", module);
-    IrUnit *unit = lower_kernel(llvm, function, info, shape, error);
+    IrUnit *unit = lower_kernel(llvm, function, info, shape, has_mac, error);
     if (unit)
         unit->prints = prints;
     return unit;

@@ -14,7 +14,7 @@ typedef enum {
 
 // Every function of the unit has a reducible flow graph. The caller owns the unit.
 IrUnit *front_translate(const Le1Program *program, const char *kernel, const Le1Shape *shape,
-                        FrontBarriers barriers, GString *passes, GError **error);
+                        FrontBarriers barriers, bool has_mac, GString *passes, GError **error);
 
 // The program with its built-ins linked. The program keeps it.
 GBytes *front_linked_bitcode(const Le1Program *program, GError **error);

@@ -151,7 +151,7 @@ uint32_t lower_place(Lowering *lowering, LLVMValueRef instruction) {
 }
 
 IrUnit *lower_kernel(Llvm *llvm, LLVMValueRef kernel, const Le1KernelInfo *info,
-                     const Le1Shape *shape, GError **error) {
+                     const Le1Shape *shape, bool has_mac, GError **error) {
     g_autoptr(IrUnit) unit = ir_unit_new();
     g_autoptr(Arena) scratch = arena_new();
     g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
@@ -164,6 +164,7 @@ IrUnit *lower_kernel(Llvm *llvm, LLVMValueRef kernel, const Le1KernelInfo *info,
         .kernel = kernel,
         .info = info,
         .shape = shape,
+        .has_mac = has_mac,
         .layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(kernel)),
         .unit = unit,
         .scratch = scratch,

@@ -21,6 +21,7 @@ typedef struct {
     LLVMValueRef kernel;
     const Le1KernelInfo *info;
     const Le1Shape *shape;
+    bool has_mac;
     LLVMTargetDataRef layout;
     LLVMModuleRef helpers; // read when first needed
     IrUnit *unit;
@@ -98,6 +99,9 @@ Scalar int_select(Lowering *lowering, IrValue *condition, Scalar if_true, Scalar
 // `op` is LE1_MIN, LE1_MINU, LE1_MAX or LE1_MAXU.
 Scalar int_extreme(Lowering *lowering, IrOp op, Scalar a, Scalar b);
 Scalar int_absolute(Lowering *lowering, Scalar a);
+
+// wide.c. Gives no words for what `mac` has no better way to do, and without `mac`.
+Scalar wide_operation(Lowering *lowering, LLVMValueRef operation, uint32_t lane);
 
 // floats.c. Both give no words for what is not theirs.
 Scalar float_operation(Lowering *lowering, LLVMValueRef operation, LLVMOpcode opcode,

@@ -144,7 +144,9 @@ Words lower_by_lanes(Lowering *lowering, LLVMValueRef value, LaneMaker *make_lan
     Words result = words_zero(lowering, lower_word_count(type));
     uint32_t lane_words = words_for(type_lane_bits(type));
     for (uint32_t lane = 0; lane < type_lanes(type); lane++) {
-        Scalar made = make_lane(lowering, value, lane);
+        Scalar made = wide_operation(lowering, value, lane);
+        if (!made.words)
+            made = make_lane(lowering, value, lane);
         if (!made.words)
             return lower_unsupported(lowering, value);
         memcpy(result + lane * lane_words, made.words, lane_words * sizeof *result);

@@ -16,6 +16,10 @@ typedef struct {
     uint32_t a_bytes;      // if fewer than BYTES
 } Case;
 
+#define WIDE_SUM(type, term)                                                                       \
+    type " sum = c[i]; for (int k = 0; k != n; k++) sum += " term "; ((global long *)out)[i] = "   \
+         "sum;"
+
 static const Case cases[] = {
     {"fpu", "float4",
      "float x = a[i].x, y = b[i].x; out[i] = (float4)(x + y, x - y, x * y, fma(x, y, c[i].x));",
@@ -28,7 +32,9 @@ static const Case cases[] = {
      "out[i] = (uint4)(convert_int_sat(x), convert_uint_sat(x), (x < y) + 2 * (x == y), x <= y);",
      "ftoi ftou fcmplt fcmpeq fcmple"},
 
-    {"mac", "int", "out[i] = mad24(a[i] >> 8, b[i] >> 8, c[i]);", "maclu machs"},
+    {"mac", "int", "out[i] = mad24(a[i] >> 8, b[i] >> 8, c[i]);", "macw -mpylu -mpyhs"},
+    {"mac", "int", "out[i] = c[i] + a[i] * (ushort)b[i] ^ a[i] + c[i] * (b[i] >> 17);",
+     "maclu macw"},
     {"mac", "short", "out[i] = (n + a[i] * b[i]) >> 7 ^ (n - b[i] * c[i]) >> 5;", "macll msubll"},
     {"mac", "int", "out[i] = add_sat(a[i], b[i]) ^ sub_sat(b[i], c[i]);", "adds subs"},
     {"mac", "uint", "out[i] = add_sat(a[i], b[i]) ^ sub_sat(b[i], c[i]);", "addsu subsu"},
@@ -44,6 +50,32 @@ static const Case cases[] = {
      "  convert_short_sat(c[i] >> 3) + max(min(b[i] << n, 32767), -32768);",
      "shrsbu shrshu shrsh shlsh"},
     {"mac", "int", "out[i] = clamp(a[i] + b[i], -32767, 32767);", "-addsh"},
+
+    // 64-bit sums.
+    {"mac", "int", WIDE_SUM("long", "(long)a[i + k] * b[k]"), "macw machi -machiu -mpylhu"},
+    {"mac", "uint", WIDE_SUM("ulong", "(ulong)a[i + k] * b[k]"), "macw machiu -mpylhu"},
+    {"mac", "short", WIDE_SUM("long", "(long)a[i + k] * b[k]"), "macw machi -machiu"},
+    {"mac", "short", WIDE_SUM("long", "a[i + k] * b[k]"), "macw machi"},
+    {"mac", "short", WIDE_SUM("long", "(long)a[i + k] * (ushort)b[k]"), "machi -machiu"},
+    {"mac", "ushort", WIDE_SUM("ulong", "(uint)a[i + k] * b[k]"), "macw"},
+    {"mac", "long", WIDE_SUM("ulong", "(ulong)a[i + k] * b[k]"), "machiu -mpylhu"},
+    {"mac", "int", WIDE_SUM("long", "-(long)a[i + k] * -77777"), "machi -mpylhu"},
+    // These products wrap before they are added.
+    {"mac", "ushort", WIDE_SUM("long", "(int)((uint)a[i + k] * b[k])"), "-machi -machiu"},
+    {"mac", "short", WIDE_SUM("ulong", "(uint)(a[i + k] * b[k])"), "-machi -machiu"},
+    {"mac", "int", WIDE_SUM("long", "a[i + k] * b[k]"), "-machi -machiu"},
+    {"mac", "int", "out[i] = mad_sat(a[i], b[i], c[i]);", "macs -machi -mpylhu"},
+    {"mac", "uint4", "out[i] = mad_sat(a[i], b[i], c[i]);", "macsu -machiu -mpylhu"},
+    {"mac", "int", "out[i] = mul_hi(a[i], b[i]) ^ mul_hi((uint)b[i], (uint)c[i]);",
+     "machi machiu -mpylhu"},
+    {"mac", "long", "out[i] = convert_int_sat(a[i] >> b[i]);", "shrsw -slct"},
+    {"mac", "long", "out[i] = convert_short_sat(a[i] >> 35) + convert_uchar_sat(b[i]);",
+     "shrsw shrsh shrsbu -slct"},
+    {"mac", "long", "long x = a[i] >> n; out[i] = x > 1000 ? 1000 : x < -7 ? -7 : x;",
+     "shrsw -slct"},
+    {"mac", "ulong", "out[i] = convert_uint_sat(a[i] >> b[i]) + min(c[i], 77UL);", "shrswu -slct"},
+    {"mac", "long", "out[i] = convert_uint_sat(a[i] >> 9);", "shrswu"},
+    {"mac", "long", "out[i] = min(a[i], 5L) ^ clamp(b[i], -5L, 0x80000000L);", "-shrsw -shrswu"},
 
     {"simd", "uchar4", "out[i] = max(a[i] + b[i], min(c[i], a[i])) - (b[i] >> (uchar)2);",
      "vaddb vmaxub vminub vsubb vshrub -ldbu -stb"},

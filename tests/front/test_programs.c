@@ -74,7 +74,7 @@ static void limits_are_refused(void **state G_GNUC_UNUSED) {
         g_autoptr(Le1Program) program = build(sources[i], NULL);
         GError *error = NULL;
         assert_null(front_translate(program, "k", &(Le1Shape){1, {4, 1, 1}},
-                                    FRONT_BARRIERS_AS_WRITTEN, NULL, &error));
+                                    FRONT_BARRIERS_AS_WRITTEN, false, NULL, &error));
         assert_error(&error, LE1_ERROR_LIMIT, "the limit of");
     }
 }
@@ -199,7 +199,7 @@ static void the_host_may_ignore_its_children(void **state G_GNUC_UNUSED) {
 
 static void *translate(void *program) {
     g_autoptr(IrUnit) unit = front_translate(program, "k", &(Le1Shape){1, {8, 1, 1}},
-                                             FRONT_BARRIERS_AS_WRITTEN, NULL, NULL);
+                                             FRONT_BARRIERS_AS_WRITTEN, false, NULL, NULL);
     GString *text = g_string_new(NULL);
     LIST_EACH (IrFunction *, function, unit->functions)
         ir_print(text, function);

@@ -54,6 +54,17 @@ BUILTIN long mad_sat(long a, long b, long c) {
     BUILTIN T##N mad_sat(T##N a, T##N b, T##N c) LANES(N, T, mad_sat(a[i], b[i], c[i]))
 EACH_WIDTH(MAD_SAT, long)
 
+// libclc lets the optimiser assume that a product of ints fits an int. `mac` has these forms whole.
+BUILTIN int mad_sat(int a, int b, int c) {
+    return __builtin_elementwise_min(__builtin_elementwise_max((long)a * b + c, (long)INT_MIN),
+                                     (long)INT_MAX);
+}
+BUILTIN uint mad_sat(uint a, uint b, uint c) {
+    return __builtin_elementwise_min((ulong)a * b + c, (ulong)UINT_MAX);
+}
+EACH_WIDTH(MAD_SAT, int)
+EACH_WIDTH(MAD_SAT, uint)
+
 // libclc lets the optimiser assume that the least number never occurs.
 #define ABS(N, T)                                                                                  \
     BUILTIN u##T##N abs(T##N a) {                                                                  \
