@@ -104,7 +104,7 @@ static bool run_contexts(Machine *machine) {
     g_autofree Le1Event *events = g_new(Le1Event, count * LE1_MAX_PIECE_EVENTS);
     for (uint32_t i = 0; i < count; i++)
         machine->contexts[i].events = events + i * LE1_MAX_PIECE_EVENTS;
-    g_autoptr(Le1Sharing) sharing = le1_sharing_new(run->dram, run->dram_bytes, run->dram_bytes);
+    g_autoptr(Le1Sharing) sharing = le1_sharing_new(run->dram, &machine->guard, run->dram_bytes);
     machine->sharing = sharing;
     g_autoptr(Le1Timer) timer = le1_timer_new(
         count, run->machine.banks, machine->contexts->thread.block->fetch, feed, machine);

@@ -147,12 +147,13 @@ static Le1LoopEnd *find_loop_ends(const uint32_t *words, uint32_t word_count) {
 }
 
 void le1_text_init(Le1Text *text, const uint32_t *words, uint32_t word_count,
-                   const Le1Machine *machine) {
+                   const Le1Customs *customs, const Le1Machine *machine) {
     *text = (Le1Text){.words = g_memdup2(words, word_count * sizeof *words),
                       .word_count = word_count,
                       .width = machine->width,
                       .clusters = machine->clusters,
-                      .loop_ends = find_loop_ends(words, word_count)};
+                      .loop_ends = find_loop_ends(words, word_count),
+                      .customs = le1_customs_ref(customs)};
     for (Le1Op op = 0; op < LE1_OP_COUNT; op++)
         text->runs[op] = le1_machine_runs(machine, op);
 }

@@ -14,7 +14,8 @@ enum {
     LE1_MACHINE_SLOTS,
 };
 
-enum { LE1_MAX_SYLLABLES = 32, LE1_MAX_CONTEXTS = 64, LE1_MAX_BANKS = 64 };
+enum { LE1_MAX_SYLLABLES = 32, LE1_MAX_BANKS = 64 };
+enum { LE1_CONTEXT_BITS = 6, LE1_MAX_CONTEXTS = 1 << LE1_CONTEXT_BITS };
 
 // A syllable other than a nop. A transfer through the link register has it as `a`; a call has it
 // as `d`; a return has the stack pointer as `b` and `d`.
@@ -56,7 +57,7 @@ typedef struct {
 
 // Copies the words.
 void le1_text_init(Le1Text *text, const uint32_t *words, uint32_t word_count,
-                   const Le1Machine *machine);
+                   const Le1Customs *customs, const Le1Machine *machine);
 void le1_text_clear(Le1Text *text);
 
 // Reads the bundle at byte `pc`, or says in `fault` why there is none.

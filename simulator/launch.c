@@ -291,8 +291,6 @@ Le1LaunchResult le1_run_launch_within(const Le1TraceBounds *bounds, Le1Code *cod
         .bounds = bounds,
         .entry = le1_code_entry(code, launch->group_entry, false),
         .dram_bytes = dram_bytes,
-        .sharing =
-            launch->trusted ? NULL : le1_sharing_new(launch->dram, dram_bytes, layout->data_bytes),
         .machines = g_array_new(false, false, sizeof(Le1Timing)),
         .banks = 1,
         .groups = {layout->groups, g_ptr_array_new(), g_array_new(false, false, sizeof(uint32_t))},
@@ -302,6 +300,8 @@ Le1LaunchResult le1_run_launch_within(const Le1TraceBounds *bounds, Le1Code *cod
     };
     le1_guard_init(&self.guard, machines, dram_bytes, layout->stack_bytes,
                    launch->trusted ? NULL : layout);
+    if (!launch->trusted)
+        self.sharing = le1_sharing_new(launch->dram, &self.guard, layout->data_bytes);
     bool done = run(&self, machines, machine_count, totals);
     clean_up(&self);
     return done ? LE1_LAUNCH_DONE : self.failure;

@@ -56,6 +56,12 @@ static inline bool le1_on_stack(const Le1Guard *guard, uint32_t context, uint32_
     return top - 1 - address < guard->layout->stack_used;
 }
 
+// Whether `address` lies in a page of a read-only region, through which nothing can be passed on.
+static inline bool le1_guard_forbids_stores(const Le1Guard *guard, uint32_t address) {
+    uint32_t page = address / LE1_PAGE_BYTES;
+    return page < guard->page_count && guard->pages[page][true] < guard->pages[page][false];
+}
+
 // Decides an access that le1_guard_allows() cannot settle at once.
 bool le1_guard_judge(const Le1Guard *guard, const Le1Site *site, uint32_t address, Le1Fault *fault);
 

@@ -10,7 +10,7 @@
 enum { CYCLES_BETWEEN_REVIEWS = 1 << 14 };
 
 // A context's key is its next cycle and then its number.
-enum { KEY_TIME_SHIFT = 6 };
+enum { KEY_TIME_SHIFT = LE1_CONTEXT_BITS };
 #define NO_KEY UINT64_MAX
 
 typedef struct {

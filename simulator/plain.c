@@ -268,8 +268,7 @@ bool le1_run_plain(const uint32_t *words, uint32_t word_count, const Le1Run *run
                      .running = count,
                      .queue = g_new(Request, count * LE1_MAX_SYLLABLES),
                      .error = error};
-    le1_text_init(&engine.text, words, word_count, &run->machine);
-    engine.text.customs = le1_customs_ref(run->customs);
+    le1_text_init(&engine.text, words, word_count, run->customs, &run->machine);
     le1_guard_init(&engine.guard, &run->machine, run->dram_bytes, run->stack_bytes, run->layout);
     for (uint32_t i = 0; i < count; i++) {
         contexts[i] = (Le1Counters){0};

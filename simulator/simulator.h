@@ -79,10 +79,9 @@ typedef struct Le1Code Le1Code;
 // When code is translated for the host. Results never depend on it.
 typedef enum { LE1_TRANSLATE_HOT, LE1_TRANSLATE_NEVER, LE1_TRANSLATE_ALWAYS } Le1Translation;
 
-Le1Code *le1_code_new(const uint32_t *words, uint32_t word_count, const Le1Machine *machine,
-                      Le1Translation translation);
-// Defines the custom operations, before any run. `customs` may be NULL.
-void le1_code_define(Le1Code *code, const Le1Customs *customs);
+// `customs` may be NULL.
+Le1Code *le1_code_new(const uint32_t *words, uint32_t word_count, const Le1Customs *customs,
+                      const Le1Machine *machine, Le1Translation translation);
 void le1_code_free(Le1Code *code);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Le1Code, le1_code_free)
 

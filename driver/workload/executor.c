@@ -96,9 +96,8 @@ static Le1Code *code_for(Le1Executor *executor, const Le1Compiled *compiled) {
         return code;
     if (g_hash_table_size(executor->codes) >= MOST_CODES)
         g_hash_table_remove_all(executor->codes);
-    code = le1_code_new(compiled->image->words, compiled->image->word_count, &compiled->core,
-                        LE1_TRANSLATE_HOT);
-    le1_code_define(code, compiled->image->customs);
+    code = le1_code_new(compiled->image->words, compiled->image->word_count,
+                        compiled->image->customs, &compiled->core, LE1_TRANSLATE_HOT);
     g_hash_table_insert(executor->codes, g_memdup2(&compiled->code, sizeof compiled->code), code);
     return code;
 }

@@ -87,10 +87,8 @@ static bool simulate(unsigned engine, const uint32_t *words, uint32_t count, Le1
     Le1Fault fault;
     run.limits.fault = &fault;
     g_autoptr(Le1Code) code = NULL;
-    if (engine == ENGINE_FAST) {
-        code = le1_code_new(words, count, &run.machine, LE1_TRANSLATE_HOT);
-        le1_code_define(code, run.customs);
-    }
+    if (engine == ENGINE_FAST)
+        code = le1_code_new(words, count, run.customs, &run.machine, LE1_TRANSLATE_HOT);
     if (code ? le1_run_fast(code, &run, contexts, error)
              : le1_run_plain(words, count, &run, contexts, NULL, error))
         return true;

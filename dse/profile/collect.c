@@ -132,14 +132,13 @@ static ImageCounts *find_image(KernelCounts *kernel, const Le1Program *program,
             return kernel->images->pdata[i];
     const Le1Image *image = compiled->image;
     ImageCounts *counts = g_new(ImageCounts, 1);
-    *counts = (ImageCounts){
-        compiled,
-        g_memdup2(image->words, image->word_count * sizeof(uint32_t)),
-        image->word_count,
-        g_new(Le1LineProfile *, image->word_count),
-        g_new0(Le1Counters, image->word_count),
-        le1_code_new(image->words, image->word_count, &compiled->core, LE1_TRANSLATE_HOT)};
-    le1_code_define(counts->code, image->customs);
+    *counts = (ImageCounts){compiled,
+                            g_memdup2(image->words, image->word_count * sizeof(uint32_t)),
+                            image->word_count,
+                            g_new(Le1LineProfile *, image->word_count),
+                            g_new0(Le1Counters, image->word_count),
+                            le1_code_new(image->words, image->word_count, image->customs,
+                                         &compiled->core, LE1_TRANSLATE_HOT)};
     for (uint32_t word = 0; word < image->word_count; word++)
         counts->line_of_word[word] = find_line(kernel, program, image, word);
     g_ptr_array_add(kernel->images, counts);

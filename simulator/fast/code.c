@@ -10,8 +10,8 @@ static const uint32_t promotion_runs[] = {[TIER_INTERPRETED] = 1500, [TIER_QUICK
 // What else translation costs, counted in steps.
 enum { COST_OF_CALL = 250, COST_OF_BLOCK = 15, COST_OF_REQUEST = 3, COST_OF_EXIT = 3 };
 
-Le1Code *le1_code_new(const uint32_t *words, uint32_t word_count, const Le1Machine *machine,
-                      Le1Translation translation) {
+Le1Code *le1_code_new(const uint32_t *words, uint32_t word_count, const Le1Customs *customs,
+                      const Le1Machine *machine, Le1Translation translation) {
     Le1Code *code = g_new(Le1Code, 1);
     *code = (Le1Code){
         .fences = g_new0(bool, word_count),
@@ -21,13 +21,8 @@ Le1Code *le1_code_new(const uint32_t *words, uint32_t word_count, const Le1Machi
         .exits = g_ptr_array_new(),
         .pieces = le1_pieces_new(code),
     };
-    le1_text_init(&code->text, words, word_count, machine);
+    le1_text_init(&code->text, words, word_count, customs, machine);
     return code;
-}
-
-void le1_code_define(Le1Code *code, const Le1Customs *customs) {
-    g_assert(code->blocks->len == 0 && !code->text.customs);
-    code->text.customs = le1_customs_ref(customs);
 }
 
 void le1_code_free(Le1Code *code) {

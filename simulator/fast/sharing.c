@@ -15,18 +15,19 @@ typedef struct {
 
 struct Le1Sharing {
     const uint32_t *dram;
-    uint32_t dram_bytes, private_from;
+    Le1Guard guard;
+    uint32_t private_from;
     Page **by_address;
     GPtrArray *pages;
     GArray *byte_marks; // four for each split word, from index 1
 };
 
-Le1Sharing *le1_sharing_new(const uint32_t *dram, uint32_t dram_bytes, uint32_t private_from) {
+Le1Sharing *le1_sharing_new(const uint32_t *dram, const Le1Guard *guard, uint32_t private_from) {
     Le1Sharing *sharing = g_new(Le1Sharing, 1);
     *sharing = (Le1Sharing){.dram = dram,
-                            .dram_bytes = dram_bytes,
+                            .guard = *guard,
                             .private_from = private_from,
-                            .by_address = g_new0(Page *, dram_bytes / LE1_PAGE_BYTES),
+                            .by_address = g_new0(Page *, guard->dram_bytes / LE1_PAGE_BYTES),
                             .pages = g_ptr_array_new_with_free_func(g_free),
                             .byte_marks = g_array_new(false, false, 4 * sizeof(uint32_t))};
     g_array_set_size(sharing->byte_marks, 1);
@@ -89,8 +90,10 @@ G_ALWAYS_INLINE static inline bool touch(const Le1Sharing *sharing, Page *page, 
 
 G_ALWAYS_INLINE static inline bool note(const Le1Sharing *sharing, const Le1Site *site,
                                         uint32_t address, uint32_t who) {
-    if (!le1_in_dram(address, site->bytes, sharing->dram_bytes))
+    if (!le1_in_dram(address, site->bytes, sharing->guard.dram_bytes))
         return true; // dismissed, or a fault that the guard will find
+    if (le1_guard_forbids_stores(&sharing->guard, address))
+        return true;
     Page *page = page_at(sharing, address);
     uint32_t *mark = &page->marks[address % LE1_PAGE_BYTES / 4];
     if (G_LIKELY(site->bytes == 4 && !is_split(*mark)))

@@ -9,9 +9,10 @@
 
 typedef struct Le1Sharing Le1Sharing;
 
-// Watches `dram`. From `private_from` upwards lies a stack that each party has to itself, one
-// party after another; reading there what the party has not written counts as communicating.
-Le1Sharing *le1_sharing_new(const uint32_t *dram, uint32_t dram_bytes, uint32_t private_from);
+// Watches `dram`, and borrows its guard. From `private_from` upwards lies a stack that each party
+// has to itself, one party after another; reading there what the party has not written counts as
+// communicating.
+Le1Sharing *le1_sharing_new(const uint32_t *dram, const Le1Guard *guard, uint32_t private_from);
 void le1_sharing_free(Le1Sharing *sharing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Le1Sharing, le1_sharing_free)
 

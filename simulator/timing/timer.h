@@ -11,7 +11,7 @@ enum {
 };
 
 // A key holds a context's next cycle, its number and its place in its tray, from the top down.
-enum { LE1_KEY_TIME_SHIFT = 6 + LE1_TRAY_BITS };
+enum { LE1_KEY_TIME_SHIFT = LE1_CONTEXT_BITS + LE1_TRAY_BITS };
 #define LE1_NO_KEY UINT64_MAX
 
 enum { LE1_FEED_PAUSE = -1 };

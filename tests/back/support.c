@@ -68,7 +68,7 @@ bool run_image(const Le1Image *image, const char *machine, Grid grid, Pair pair,
     Le1Counters expected, actual;
     bool ran = le1_run_plain(image->words, image->word_count, &launch, &expected, NULL, error);
     g_autoptr(Le1Code) code =
-        le1_code_new(image->words, image->word_count, &launch.machine, LE1_TRANSLATE_HOT);
+        le1_code_new(image->words, image->word_count, NULL, &launch.machine, LE1_TRANSLATE_HOT);
     launch.dram = fast;
     assert_int_equal(le1_run_fast(code, &launch, &actual, NULL), ran);
     if (!ran)

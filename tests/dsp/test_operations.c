@@ -134,7 +134,7 @@ static void check_operation(Le1Op op, const uint32_t *operands) {
         g_autofree uint32_t *dram = g_memdup2(operands, DRAM_BYTES);
         run.dram = dram;
         g_autoptr(Le1Code) code =
-            le1_code_new(words, program->len, &run.machine,
+            le1_code_new(words, program->len, NULL, &run.machine,
                          engine == 2 ? LE1_TRANSLATE_ALWAYS : LE1_TRANSLATE_NEVER);
         Le1Counters counters;
         assert_true(engine ? le1_run_fast(code, &run, &counters, NULL)

@@ -50,7 +50,7 @@ static bool read_image(GBytes *input, GError **error) {
 
     Le1Counters plain[CONTEXTS] = {0}, fast[CONTEXTS] = {0};
     bool ended = le1_run_plain(words, count, &run, plain, NULL, error);
-    g_autoptr(Le1Code) code = le1_code_new(words, count, &run.machine, LE1_TRANSLATE_HOT);
+    g_autoptr(Le1Code) code = le1_code_new(words, count, NULL, &run.machine, LE1_TRANSLATE_HOT);
     run.dram = fast_dram;
     g_assert_cmpint(le1_run_fast(code, &run, fast, NULL), ==, ended);
     if (ended) {

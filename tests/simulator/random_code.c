@@ -1,5 +1,7 @@
-// Random programs for comparing the engines. They ignore latencies and units, as the engines do,
-// and use few registers, so that syllables of one bundle often read what others write.
+// Random programs for comparing the engines. They ignore latencies, units and which cluster has
+// a register, as the engines do, and use few registers, so that syllables of one bundle often read
+// what others write.
+#include "machine/abi.h"
 #include "tests/simulator/support.h"
 
 enum {
@@ -65,6 +67,8 @@ static void choose_address(const Writer *writer, Le1Syllable *syllable, bool sto
 
 static Le1Op random_operation(const Writer *writer) {
     uint32_t kind = below(writer, 9);
+    if (kind == 0 && below(writer, 8) == 0)
+        return below(writer, 3) ? LE1_CUSTOM0 + below(writer, LE1_CUSTOM_UNITS) : LE1_COPY;
     if (kind == 0)
         return LE1_FADD + below(writer, LE1_LOOP0 - LE1_FADD);
     return kind > 3 ? below(writer, LE1_LDB) : LE1_LDB + below(writer, LE1_STL - LE1_LDB);
@@ -75,7 +79,7 @@ static Le1Syllable random_syllable(const Writer *writer, uint32_t *registers, ui
                                    uint32_t *requests) {
     Le1Op op = random_operation(writer);
     Le1Form form = le1_operations[op].form;
-    Le1Syllable syllable = {.op = op, .a = any_data(writer)};
+    Le1Syllable syllable = {.op = op, .a = any_data(writer), .cluster = below(writer, 2)};
     syllable.to_predicate = form == LE1_FORM_COMPARE && below(writer, 2);
     bool to_predicate = syllable.to_predicate || form == LE1_FORM_TO_PREDICATE;
     int d = 0, q = 0;
@@ -87,10 +91,10 @@ static Le1Syllable random_syllable(const Writer *writer, uint32_t *registers, ui
         syllable.p = below(writer, LE1_PREDICATES);
     if (form == LE1_FORM_ARITH || form == LE1_FORM_SELECT || form == LE1_FORM_COMPARE)
         choose_second_source(writer, &syllable);
-    if (form == LE1_FORM_CARRY || form == LE1_FORM_STORE || form == LE1_FORM_BINARY ||
-        form == LE1_FORM_TERNARY)
+    bool reads_three = form == LE1_FORM_TERNARY || form == LE1_FORM_CUSTOM;
+    if (form == LE1_FORM_CARRY || form == LE1_FORM_STORE || form == LE1_FORM_BINARY || reads_three)
         syllable.b = any_data(writer);
-    if (form == LE1_FORM_TERNARY)
+    if (reads_three)
         syllable.c = any_data(writer);
     if (form == LE1_FORM_FROM_LINK || form == LE1_FORM_FROM_PREDICATE)
         syllable.a = 0;
@@ -237,4 +241,50 @@ void assemble_random(GArray *words, const Recipe *recipe) {
     for (uint32_t i = 0; i < DATA_COUNT; i++)
         BUNDLE(words, STW, .a = OWN, .b = DATA + i, SHORT(AREA_BYTES - 4 - 4 * i));
     BUNDLE(words, MTL, .a = SAVED_LINK);
+}
+
+enum { TABLE_BYTES = 64, MOST_NODES = 24 };
+
+// Appends a node, and returns the value that it makes.
+static uint16_t add_node(GArray *nodes, Le1CustomNode node) {
+    return LE1_CUSTOM_INPUTS + g_array_append_val(nodes, node)->len - 1;
+}
+
+// A look-up of `value`'s low bits, half of which lie past the table.
+static void add_look_up(GArray *nodes, Le1Op load, uint16_t value) {
+    uint16_t mask =
+        add_node(nodes, (Le1CustomNode){.number = 2 * TABLE_BYTES - le1_access_bytes(load)});
+    uint16_t start = add_node(nodes, (Le1CustomNode){.number = LE1_CONSTANTS_ADDRESS});
+    uint16_t offset = add_node(nodes, (Le1CustomNode){LE1_AND, value, mask});
+    add_node(nodes,
+             (Le1CustomNode){load, add_node(nodes, (Le1CustomNode){LE1_ADD, start, offset})});
+}
+
+// Each node uses the one before it, so that all show in the result.
+static Le1Custom *random_custom(GRand *random) {
+    uint32_t table[TABLE_BYTES / 4];
+    for (size_t i = 0; i < G_N_ELEMENTS(table); i++)
+        table[i] = g_rand_int(random);
+    GArray *nodes = g_array_new(false, false, sizeof(Le1CustomNode));
+    for (uint32_t count = g_rand_int_range(random, 1, MOST_NODES); nodes->len < count;) {
+        uint16_t last = LE1_CUSTOM_INPUTS + nodes->len - 1;
+        Le1CustomNode node = {g_rand_int_range(random, LE1_ADD, LE1_LDL), last};
+        node.b = g_rand_int_range(random, 0, last);
+        Le1Form form = le1_operations[node.op].form;
+        if (form == LE1_FORM_SELECT)
+            node.p = add_node(nodes, (Le1CustomNode){LE1_CMPLT, 0, 1});
+        if (form == LE1_FORM_LOAD)
+            add_look_up(nodes, node.op, last);
+        else if (form == LE1_FORM_ARITH || form == LE1_FORM_SELECT || form == LE1_FORM_UNARY)
+            add_node(nodes, node);
+    }
+    Le1Custom custom = {g_strdup("random"), LE1_LATENCY, nodes, g_bytes_new(table, sizeof table)};
+    return g_memdup2(&custom, sizeof custom);
+}
+
+Le1Customs *random_customs(GRand *random) {
+    Le1Customs *customs = le1_customs_new();
+    for (uint32_t i = 0; i < LE1_CUSTOM_UNITS; i++)
+        customs->units[i] = random_custom(random);
+    return customs;
 }

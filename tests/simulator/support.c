@@ -63,7 +63,9 @@ Le1Layout *new_layout(uint32_t groups, uint32_t input_bytes, uint32_t output_byt
 Le1Machine random_machine(GRand *random, uint32_t width) {
     bool large = g_rand_int_range(random, 0, 5) == 0;
     Le1Machine machine = le1_machine_scalar();
-    assert_true(le1_axis_parse(&machine, LE1_AXIS_EXT, "fpu+mac+simd+loop", NULL));
+    assert_true(
+        le1_axis_parse(&machine, LE1_AXIS_EXT, "fpu+mac+simd+loop+op:a+op:b+op:c+op:d", NULL));
+    machine.clusters = 2;
     machine.width = width;
     machine.contexts = g_rand_int_range(random, 1, large ? 65 : 9);
     machine.banks = 1 << g_rand_int_range(random, 0, large ? 7 : 4);

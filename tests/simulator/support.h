@@ -46,6 +46,10 @@ typedef struct {
 // Appends random code that ends, reads no register but r1 to r4 before writing it, and keeps link.
 void assemble_random(GArray *words, const Recipe *recipe);
 
+// A random definition for each custom operation.
+Le1Customs *random_customs(GRand *random);
+
+// It has every extension and two clusters.
 Le1Machine random_machine(GRand *random, uint32_t width);
 
 // How many random cases to run: `usual`, unless LE1_RANDOM_PROGRAMS says.

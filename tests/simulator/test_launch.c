@@ -43,7 +43,8 @@ static Le1LaunchResult run_within(Kernel *kernel, Road road, size_t most, Le1Pro
     machine.banks = 2;
     g_strlcpy(machine.ext, "fpu", sizeof machine.ext);
     const uint32_t *words = (const uint32_t *)kernel->words->data;
-    g_autoptr(Le1Code) code = le1_code_new(words, kernel->words->len, &machine, LE1_TRANSLATE_HOT);
+    g_autoptr(Le1Code) code =
+        le1_code_new(words, kernel->words->len, NULL, &machine, LE1_TRANSLATE_HOT);
     uint32_t stacks = road == TRACED ? 1 : machine.contexts;
     uint32_t dram_bytes = le1_layout_dram_bytes(kernel->layout, stacks);
     g_autofree uint32_t *dram = g_malloc0(dram_bytes);

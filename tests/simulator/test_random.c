@@ -9,8 +9,9 @@ static Recipe random_recipe(GRand *random) {
     return (Recipe){random, width, .lsus = g_rand_int_range(random, 0, 4) ? 2 : width};
 }
 
-static Le1Code *load(const GArray *words, const Le1Machine *machine, uint32_t seed) {
-    return le1_code_new((const uint32_t *)words->data, words->len, machine,
+static Le1Code *load(const GArray *words, const Le1Customs *customs, const Le1Machine *machine,
+                     uint32_t seed) {
+    return le1_code_new((const uint32_t *)words->data, words->len, customs, machine,
                         seed % TRANSLATE_EVERY ? LE1_TRANSLATE_NEVER : LE1_TRANSLATE_ALWAYS);
 }
 
@@ -59,13 +60,18 @@ static bool compare_whole_machines(uint32_t seed) {
     Le1Profile ordered_profile = new_profile(words, &profile_bytes);
     g_autofree void *plain_counts = plain_profile.words, *ordered_counts = ordered_profile.words;
 
+    g_autoptr(Le1Customs) customs = random_customs(random);
     Le1Fault plain_fault = {0}, fast_fault = {0};
-    Le1Run run = {random_machine(random, recipe.width), plain_dram, DRAM_BYTES, STACK_BYTES,
-                  .limits = {.max_cycles = LE1_DEFAULT_MAX_CYCLES, .fault = &plain_fault}};
+    Le1Run run = {random_machine(random, recipe.width),
+                  plain_dram,
+                  DRAM_BYTES,
+                  STACK_BYTES,
+                  .limits = {.max_cycles = LE1_DEFAULT_MAX_CYCLES, .fault = &plain_fault},
+                  .customs = customs};
     Le1Counters plain[64], fast[64], ordered[64];
     bool done =
         le1_run_plain((uint32_t *)words->data, words->len, &run, plain, &plain_profile, NULL);
-    g_autoptr(Le1Code) code = load(words, &run.machine, seed);
+    g_autoptr(Le1Code) code = load(words, customs, &run.machine, seed);
     run.limits.fault = &fast_fault;
     run.dram = ordered_dram;
     assert_int_equal(le1_run_ordered(code, &run, ordered, &ordered_profile, NULL), done);
@@ -131,12 +137,13 @@ static bool compare_launches(uint32_t seed) {
     g_autofree uint32_t *data = g_malloc0(layout->data_bytes);
     fill(random, data + layout->buffer_addresses[0] / 4, AREA_BYTES);
     fill(random, data + output, output_bytes);
+    g_autoptr(Le1Customs) customs = random_customs(random);
     Le1Machine machines[MACHINES];
     for (uint32_t i = 0; i < MACHINES; i++)
         machines[i] = random_machine(random, recipe.width);
 
     // The second run finds half of its timings known, unless the window is so small that it slides.
-    g_autoptr(Le1Code) code = load(words, machines, seed);
+    g_autoptr(Le1Code) code = load(words, customs, machines, seed);
     Le1TraceBounds bounds = {.window = seed % 3 ? SIZE_MAX / 2 : 100,
                              .plain = seed % 4 ? SIZE_MAX : 2000,
                              SIZE_MAX,
@@ -160,9 +167,14 @@ static bool compare_launches(uint32_t seed) {
     for (uint32_t i = 0; i < MACHINES; i++) {
         uint32_t count = machines[i].contexts;
         g_autofree uint32_t *dram = launch_memory(layout, count, data);
-        Le1Run run = {
-            machines[i], dram, le1_layout_dram_bytes(layout, count), layout->stack_bytes, limits,
-            layout,      entry};
+        Le1Run run = {machines[i],
+                      dram,
+                      le1_layout_dram_bytes(layout, count),
+                      layout->stack_bytes,
+                      limits,
+                      layout,
+                      entry,
+                      .customs = customs};
         Le1Counters contexts[64];
         assert_true(le1_run_plain((uint32_t *)words->data, words->len, &run, contexts, NULL, NULL));
         Le1Counters expected = le1_counters_total(contexts, count);

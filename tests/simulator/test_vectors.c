@@ -25,7 +25,7 @@ static void run_on(Road road, const uint32_t *words, uint32_t count, const Le1Ru
                    Le1Counters *contexts) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Le1Code) code =
-        le1_code_new(words, count, &run->machine,
+        le1_code_new(words, count, NULL, &run->machine,
                      road == TRANSLATED ? LE1_TRANSLATE_ALWAYS : LE1_TRANSLATE_NEVER);
     if (road == PLAIN     ? !le1_run_plain(words, count, run, contexts, NULL, &error)
         : road == ORDERED ? !le1_run_ordered(code, run, contexts, NULL, &error)

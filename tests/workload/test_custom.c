@@ -74,9 +74,8 @@ static bool translated_equals_plain(G_GNUC_UNUSED uint32_t launch, const Le1Job 
     le1_job_load(job, 1, plain);
     le1_job_load(job, 1, fast);
     Le1Run plain_run = le1_job_run(job, machine, plain), fast_run = le1_job_run(job, machine, fast);
-    g_autoptr(Le1Code) code =
-        le1_code_new(image->words, image->word_count, machine, LE1_TRANSLATE_ALWAYS);
-    le1_code_define(code, image->customs);
+    g_autoptr(Le1Code) code = le1_code_new(image->words, image->word_count, image->customs, machine,
+                                           LE1_TRANSLATE_ALWAYS);
     Le1Counters counters[2];
     if (!le1_run_plain(image->words, image->word_count, &plain_run, counters, NULL, error) ||
         !le1_run_fast(code, &fast_run, counters + 1, error))
