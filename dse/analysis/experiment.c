@@ -2,10 +2,9 @@
 
 #include "dse/analysis/table.h"
 #include "dse/store/digests.h"
+#include "dse/sweep/bench_name.h"
 #include "machine/axes.h"
 #include "machine/text.h"
-
-#include <math.h>
 
 static void part_clear(void *data) {
     Le1Part *part = data;
@@ -24,44 +23,19 @@ void le1_experiment_free(Le1Experiment *experiment) {
     g_free(experiment);
 }
 
-// The same letters if there are such, else the same in another case, else NULL.
-static const char *find_name(char **names, const char *typed) {
-    if (g_strv_contains((const char *const *)names, typed))
-        return typed;
-    while (*names && g_ascii_strcasecmp(*names, typed) != 0)
-        names++;
-    return *names;
-}
-
-// Cuts `mark` and what follows it off `text`, unless the whole is a stored name.
-static char *cut_suffix(char *text, char mark, char **stored) {
-    char *at = find_name(stored, text) ? NULL : strrchr(text, mark);
-    // A mark may also be part of the name that the suffixes follow.
-    for (char **name = stored; at && *name; name++)
-        if (g_str_has_prefix(text, *name) && text + strlen(*name) > at &&
-            strchr(":/@", text[strlen(*name)]))
-            return NULL;
-    if (!at)
-        return NULL;
-    *at = '\0';
-    g_strchomp(text);
-    return g_strchug(at + 1);
-}
-
 // The condition for a part's rows of any size, preset and refill.
 static char *version_condition(const Le1Part *part) {
-    char *sql = !part->version
-                    ? sqlite3_mprintf("bench = %Q", part->bench)
-                    : sqlite3_mprintf(
-                          "bench = %Q AND (size, version) IN (SELECT size, version FROM tags"
-                          " WHERE bench = %Q AND tag = %Q UNION SELECT size, version FROM"
-                          " versions WHERE bench = %Q AND substr(version, 1, max(4, length(%Q)))"
-                          " = %Q AND %Q NOT IN (SELECT tag FROM tags WHERE bench = %Q))",
-                          part->bench, part->bench, part->version, part->bench, part->version,
-                          part->version, part->version, part->bench);
-    char *copy = g_strdup(sql);
-    sqlite3_free(sql);
-    return copy;
+    GString *sql = g_string_new(NULL);
+    le1_sql_append(sql, "bench = %Q", part->bench);
+    if (part->version)
+        le1_sql_append(sql,
+                       " AND (size, version) IN (SELECT size, version FROM tags"
+                       " WHERE bench = %Q AND tag = %Q UNION SELECT size, version FROM versions"
+                       " WHERE bench = %Q AND substr(version, 1, max(4, length(%Q))) = lower(%Q)"
+                       " AND %Q NOT IN (SELECT tag FROM tags WHERE bench = %Q))",
+                       part->bench, part->version, part->bench, part->version, part->version,
+                       part->version, part->bench);
+    return g_string_free(sql, false);
 }
 
 char *le1_experiment_condition(const Le1Experiment *experiment, const Le1Part *part) {
@@ -76,36 +50,20 @@ static bool find_kernel(sqlite3 *db, Le1Part *part, const char *typed, GError **
                                           part->version ? "history" : "results", condition);
     if (!kernels)
         return false;
-    part->kernel = g_strdup(find_name(kernels, typed));
+    part->kernel = g_strdup(le1_leading_name(typed, kernels, ""));
     return part->kernel || le1_fail_unknown(error, "kernel", typed, (const char *const *)kernels);
 }
 
-static bool parse_part(sqlite3 *db, const char *typed, char **stored, Le1Part *part,
-                       GError **error) {
-    g_autofree char *name = g_strdup(typed);
-    char *weight = cut_suffix(name, ':', stored);
-    char *kernel = cut_suffix(name, '/', stored);
-    part->version = g_strdup(cut_suffix(name, '@', stored));
-    part->bench = g_strdup(find_name(stored, name));
-    if (!part->bench && le1_benchmark_find(name))
-        return le1_fail(error, LE1_ERROR_INPUT, "%s has not been swept into this database", name);
-    if (!part->bench)
-        return le1_fail_unknown(error, "workload", name, (const char *const *)stored);
-    if (!le1_weight_parse(weight, &part->weight, error))
-        return false;
-    if (kernel && !find_kernel(db, part, kernel, error))
-        return false;
-    part->label = g_strconcat(part->bench, part->version ? "@" : "", part->version ?: "",
-                              kernel ? "/" : "", part->kernel, NULL);
-    return true;
-}
-
-static bool add_part(sqlite3 *db, GArray *parts, const char *typed, char **stored, GError **error) {
-    Le1Part part = {0};
-    if (!parse_part(db, typed, stored, &part, error)) {
+// `bench` is the name's own, or one of its group.
+static bool add_part(sqlite3 *db, GArray *parts, const char *bench, const Le1BenchName *name,
+                     GError **error) {
+    Le1Part part = {g_strdup(bench), .version = g_strdup(name->version), .weight = name->weight};
+    if (name->kernel && !find_kernel(db, &part, name->kernel, error)) {
         part_clear(&part);
         return false;
     }
+    part.label = g_strconcat(bench, part.version ? "@" : "", part.version ?: "",
+                             part.kernel ? "/" : "", part.kernel, NULL);
     // Naming one again, as in thesis,nbody:2, sets its weight.
     for (unsigned i = 0; i < parts->len; i++)
         if (g_str_equal(g_array_index(parts, Le1Part, i).label, part.label))
@@ -114,32 +72,42 @@ static bool add_part(sqlite3 *db, GArray *parts, const char *typed, char **store
     return true;
 }
 
-static bool in_group(const char *group, const char *bench) {
-    const Le1Benchmark *benchmark = le1_benchmark_find(bench);
-    return !group || (benchmark && (benchmark->in_thesis || g_ascii_strcasecmp(group, "all") == 0));
-}
-
-// Adds the workloads of `group`, or all if it is NULL, that have results.
-static bool add_group(sqlite3 *db, GArray *parts, const char *group, char **stored,
-                      GError **error) {
+// Adds the workloads that have results: those of the group, or all if it has no name.
+static bool add_group(sqlite3 *db, GArray *parts, const Le1BenchName *group, GError **error) {
     g_auto(GStrv) swept = le1_sql_texts(
         db, error, "SELECT DISTINCT bench FROM versions WHERE is_current AND runs ORDER BY 1");
     bool added = swept;
     for (char **bench = swept; added && *bench; bench++)
-        added = !in_group(group, *bench) || add_part(db, parts, *bench, stored, error);
+        if (!group->bench || le1_bench_is_named(*bench, group->bench))
+            added = add_part(db, parts, *bench, group, error);
     return added;
 }
 
-static GArray *parts_of(Le1Store *store, const char *const *benches, GError **error) {
+static bool add_named(Le1Store *store, GArray *parts, const char *typed, GError **error) {
     sqlite3 *db = le1_store_db(store);
+    g_auto(Le1BenchName) name = {0};
+    if (!le1_bench_name_parse(store, typed, &name, error))
+        return false;
+    if (le1_bench_is_group(name.bench))
+        return add_group(db, parts, &name, error);
+    sqlite3_int64 swept = 0;
+    if (!le1_sql_integer(
+            db, &swept, error,
+            "SELECT %Q IN (SELECT bench FROM versions UNION SELECT bench FROM failures)",
+            name.bench))
+        return false;
+    return swept ? add_part(db, parts, name.bench, &name, error)
+                 : le1_fail(error, LE1_ERROR_INPUT, "%s has not been swept into this database",
+                            name.bench);
+}
+
+static GArray *parts_of(Le1Store *store, const char *const *benches, GError **error) {
     g_autoptr(GArray) parts = g_array_new(false, false, sizeof(Le1Part));
     g_array_set_clear_func(parts, part_clear);
-    g_auto(GStrv) stored =
-        le1_sql_texts(db, error, "SELECT bench FROM versions UNION SELECT bench FROM failures");
-    bool added = stored && (*benches || add_group(db, parts, NULL, stored, error));
-    for (char *groups[] = {"thesis", "all", NULL}; added && *benches; benches++)
-        added = find_name(groups, *benches) ? add_group(db, parts, *benches, stored, error)
-                                            : add_part(db, parts, *benches, stored, error);
+    bool added =
+        *benches || add_group(le1_store_db(store), parts, &(Le1BenchName){.weight = 1}, error);
+    for (; added && *benches; benches++)
+        added = add_named(store, parts, *benches, error);
     if (added && parts->len == 0)
         added = le1_fail(error, LE1_ERROR_INPUT, "%s holds no such results; run a sweep first",
                          le1_store_path(store));

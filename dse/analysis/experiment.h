@@ -4,7 +4,9 @@
 // else the only one stored; and otherwise it fails with the choices.
 #pragma once
 
-#include "dse/sweep/source.h"
+#include "compiler/compiler.h"
+#include "dse/store/store.h"
+#include "dse/sweep/benchmarks.h"
 
 // One workload, or one of its kernels.
 typedef struct {

@@ -132,12 +132,9 @@ static bool find_custom_area(const Le1Study *study, unsigned row, const Le1Machi
     if (!le1_machine_runs(machine, LE1_CUSTOM0))
         return true;
     g_autoptr(GString) versions = g_string_new("false");
-    for (unsigned i = 0; i < study->parts->len; i++) {
-        char *term = sqlite3_mprintf(" OR v.version = %Q",
-                                     le1_table_text(study->parts->pdata[i], row, "version"));
-        g_string_append(versions, term);
-        sqlite3_free(term);
-    }
+    for (unsigned i = 0; i < study->parts->len; i++)
+        le1_sql_append(versions, " OR v.version = %Q",
+                       le1_table_text(study->parts->pdata[i], row, "version"));
     return le1_store_custom_area(study->store, machine, versions->str, &needs->custom_area_um2,
                                  error);
 }
@@ -271,7 +268,7 @@ Le1Study *le1_study_new(Le1Store *store, Le1Question question, GError **error) {
                         .parts = g_ptr_array_new_with_free_func((GDestroyNotify)le1_table_free),
                         .rows = g_hash_table_new(g_str_hash, g_str_equal),
                         .notes = g_ptr_array_new_with_free_func(g_free)};
-    // One snapshot, in case a sweep changes a workload's version meanwhile.
+    // One snapshot even of a search's store, in case a sweep changes a version meanwhile.
     sqlite3 *db = le1_store_db(store);
     bool loaded = le1_sql_run(db, error, "SAVEPOINT study") && load(study, error);
     le1_sql_run(db, NULL, "RELEASE study");

@@ -35,6 +35,9 @@ typedef struct {
 // A line for the user that is not a result. It goes to standard error.
 void le1_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+// Hands Ctrl-C and its kin to `handler`, once: a second signal ends the process.
+void le1_catch_interruptions(void (*handler)(int number));
+
 // "1 machine", "2 machines": the arguments for a format of LE1_COUNTED.
 #define LE1_COUNTED "%llu %s%s"
 #define LE1_COUNT(count, noun) (unsigned long long)(count), noun, (count) == 1 ? "" : "s"

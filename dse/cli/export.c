@@ -1,10 +1,13 @@
 #include "dse/cli/command.h"
 #include "dse/cli/resolve.h"
 #include "dse/cli/rows.h"
+#include "dse/sweep/bench_name.h"
 #include "machine/text.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
+#include <signal.h>
+#include <unistd.h>
 
 // How --where, which speaks of the columns of `totals`, picks a view's rows.
 typedef enum { BY_OWN_COLUMNS, BY_TOTALS, UNFILTERED } Filter;
@@ -20,29 +23,27 @@ static const struct {
     {"versus_published", BY_TOTALS, true},
 };
 
+// Appends a term for each of the `stored` workloads that a word of --bench names.
+static bool add_bench(GString *condition, const char *typed, char **stored, GError **error) {
+    const char *word = le1_leading_name(typed, stored, "") ?: typed;
+    size_t length = condition->len;
+    for (char **bench = stored; *bench; bench++)
+        if (le1_bench_is_named(*bench, word))
+            le1_sql_append(condition, " OR bench = %Q", *bench);
+    return condition->len > length ||
+           le1_fail_unknown(error, "workload", typed, (const char *const *)stored);
+}
+
 // The condition for --bench.
 static char *bench_condition(const Le1Options *options, sqlite3 *db, GError **error) {
     g_auto(GStrv) names = le1_option_list(options, "bench");
-    g_auto(GStrv) stored = le1_sql_texts(db, error, "SELECT DISTINCT bench FROM versions");
-    if (!stored)
-        return NULL;
+    g_auto(GStrv) stored =
+        le1_sql_texts(db, error, "SELECT bench FROM versions UNION SELECT bench FROM failures");
     g_autoptr(GString) condition = g_string_new(names[0] ? "false" : "true");
-    for (char **name = names; *name; name++) {
-        unsigned found = 0;
-        for (char **bench = stored; *bench; bench++) {
-            if (!le1_bench_is_named(*bench, *name))
-                continue;
-            char *term = sqlite3_mprintf(" OR bench = %Q", *bench);
-            g_string_append(condition, term);
-            sqlite3_free(term);
-            found++;
-        }
-        if (!found) {
-            le1_fail_unknown(error, "workload", *name, (const char *const *)stored);
-            return NULL;
-        }
-    }
-    return g_string_free(g_steal_pointer(&condition), false);
+    bool known = stored;
+    for (char **name = names; known && *name; name++)
+        known = add_bench(condition, *name, stored, error);
+    return known ? g_string_free(g_steal_pointer(&condition), false) : NULL;
 }
 
 static sqlite3_stmt *select_view(sqlite3 *db, unsigned view, const char *benches, const char *where,
@@ -56,9 +57,16 @@ static sqlite3_stmt *select_view(sqlite3 *db, unsigned view, const char *benches
         filter == UNFILTERED ? "true" : where);
 }
 
+static char draft[PATH_MAX]; // the file that is being written
+
+static void abandon_draft(int number) {
+    unlink(draft);
+    raise(number);
+}
+
 // An earlier export stays until this one is whole.
 static bool write_csv(sqlite3_stmt *rows, const char *path, GError **error) {
-    g_autofree char *draft = g_strconcat(path, ".part", NULL);
+    g_snprintf(draft, sizeof draft, "%s.%d.part", path, getpid());
     FILE *out = fopen(draft, "w");
     if (!out)
         return le1_fail(error, LE1_ERROR_FAILED, "cannot write %s: %s", path, g_strerror(errno));
@@ -78,13 +86,11 @@ static void finalize(void *statement) {
 }
 
 static bool run(const Le1Options *options, GError **error) {
-    g_autoptr(Le1Store) store = le1_options_store(options, LE1_STORE_EXISTING, error);
+    g_autoptr(Le1Store) store = le1_options_store(options, LE1_STORE_SNAPSHOT, error);
     if (!store)
         return false;
     sqlite3 *db = le1_store_db(store);
-    // One transaction, so that the files agree while a sweep writes.
-    g_autofree char *benches =
-        le1_sql_run(db, error, "BEGIN") ? bench_condition(options, db, error) : NULL;
+    g_autofree char *benches = bench_condition(options, db, error);
     if (!benches)
         return false;
     g_autoptr(GPtrArray) selects = g_ptr_array_new_with_free_func(finalize);
@@ -98,6 +104,7 @@ static bool run(const Le1Options *options, GError **error) {
     g_autofree char *folder = out ? g_strdup(out) : le1_store_beside(store, "csv");
     if (!le1_make_folder(folder, error))
         return false;
+    le1_catch_interruptions(abandon_draft);
     for (unsigned view = 0; view < G_N_ELEMENTS(views); view++) {
         g_autofree char *name = g_strconcat(views[view].name, ".csv", NULL);
         g_autofree char *path = g_build_filename(folder, name, NULL);

@@ -1,9 +1,11 @@
-// Finds the command, gives help, and turns errors into messages and exit statuses.
+// The frame: finds the command, gives help, catches signals, and turns errors into messages and
+// exit statuses.
 #include "dse/cli/parse.h"
 
 #include "machine/text.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 
 enum { EXIT_WORK_FAILED = 1, EXIT_BAD_INPUT = 2 };
@@ -22,6 +24,24 @@ void le1_say(const char *format, ...) {
     fflush(stdout); // keeps the order where both go to one place
     fprintf(stderr, "%s\n", line);
 }
+
+// A handler, unlike SIG_IGN, is not passed on to users' programs.
+static void catch_signal(int number, void (*handler)(int), int flags) {
+    struct sigaction action;
+    sigaction(number, NULL, &action);
+    if (action.sa_handler != SIG_IGN) // as it is under nohup
+        sigaction(number,
+                  &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART | flags}, NULL);
+}
+
+void le1_catch_interruptions(void (*handler)(int number)) {
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
+        catch_signal(numbers[i], handler, SA_RESETHAND);
+}
+
+// A write past `ulimit -f` then fails, as it does on a full disk.
+static void let_write_fail(G_GNUC_UNUSED int number) {}
 
 static void print_overview(FILE *out) {
     fputs("Usage: le1-dse COMMAND [OPTION...]\n\n"
@@ -111,6 +131,7 @@ int main(int count, char **words) {
         print_overview(stderr);
         return EXIT_BAD_INPUT;
     }
+    catch_signal(SIGXFSZ, let_write_fail, 0);
     g_autoptr(GError) error = NULL;
     if (run(words + 1, &error) && finish_output(&error))
         return EXIT_SUCCESS;

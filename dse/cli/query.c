@@ -6,7 +6,7 @@ static bool run(const Le1Options *options, GError **error) {
     Le1Format format;
     if (!le1_option_format(options, false, &format, error))
         return false;
-    g_autoptr(Le1Store) store = le1_options_store(options, LE1_STORE_EXISTING, error);
+    g_autoptr(Le1Store) store = le1_options_store(options, LE1_STORE_SNAPSHOT, error);
     if (!store)
         return false;
     g_autoptr(sqlite3_stmt) query =

@@ -106,7 +106,7 @@ bool le1_options_question(const Le1Options *options, Le1Asked *asked, GError **e
     question->wish =
         (Le1Wish){(const char *const *)asked->benches, asked->sizes,
                   le1_option_given(options, "opt") ? le1_preset_name(preset) : NULL, asked->refill};
-    asked->store = le1_options_store(options, LE1_STORE_EXISTING, error);
+    asked->store = le1_options_store(options, LE1_STORE_SNAPSHOT, error);
     return asked->store != NULL;
 }
 

@@ -2,6 +2,7 @@
 #include "dse/cli/resolve.h"
 
 #include "driver/workload/custom.h"
+#include "dse/sweep/bench_name.h"
 #include "machine/text.h"
 #include "simulator/simulator.h"
 
@@ -21,10 +22,6 @@ bool le1_options_max_cycles(const Le1Options *options, uint64_t *max_cycles, GEr
     return le1_option_integer(options, "max-cycles", 1, G_MAXINT64, max_cycles, error);
 }
 
-static bool is_group(const char *name) {
-    return g_ascii_strcasecmp(name, "all") == 0 || g_ascii_strcasecmp(name, "thesis") == 0;
-}
-
 // Takes `source`. Naming one again, as in thesis,nbody:2, sets its weight.
 static void add_source(GPtrArray *sources, Le1Source *source, double weight) {
     source->weight = weight;
@@ -40,16 +37,11 @@ static void add_source(GPtrArray *sources, Le1Source *source, double weight) {
     g_ptr_array_add(sources, source);
 }
 
-static bool fail_unknown_workload(const char *name, char **stored, GError **error) {
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+static bool fail_unknown_benchmark(const char *name, GError **error) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new_null_terminated(0, NULL, true);
     for (const Le1Benchmark *benchmark = le1_benchmarks; benchmark->name; benchmark++)
-        g_strv_builder_add(builder, benchmark->name);
-    if (stored) {
-        g_strv_builder_add_many(builder, "thesis", "all", NULL);
-        g_strv_builder_addv(builder, (const char **)stored);
-    }
-    g_auto(GStrv) names = g_strv_builder_end(builder);
-    return le1_fail_unknown(error, "benchmark", name, (const char *const *)names);
+        g_ptr_array_add(names, (char *)benchmark->name);
+    return le1_fail_unknown(error, "benchmark", name, (const char *const *)names->pdata);
 }
 
 bool le1_options_sizes(const Le1Options *options, GArray *sizes, GError **error) {
@@ -61,7 +53,7 @@ bool le1_options_sizes(const Le1Options *options, GArray *sizes, GError **error)
             *number++ = '\0';
             size.benchmark = le1_benchmark_find(g_strchomp(*item));
             if (!size.benchmark)
-                return fail_unknown_workload(*item, NULL, error);
+                return fail_unknown_benchmark(*item, error);
         }
         number = g_strchug(number ? number : *item);
         guint64 value;
@@ -94,31 +86,36 @@ static void add_benchmark(GPtrArray *sources, const Le1Benchmark *benchmark, GAr
         add_source(sources, le1_source_benchmark(benchmark, benchmark->size), weight);
 }
 
-static bool add_stored(GPtrArray *sources, const char *name, double weight, Le1Store *store,
+static bool add_stored(GPtrArray *sources, const Le1BenchName *name, Le1Store *store,
                        GError **error) {
-    sqlite3 *db = le1_store_db(store);
-    g_auto(GStrv) kind =
-        le1_sql_texts(db, error, "SELECT kind FROM versions WHERE bench = %Q", name);
-    if (kind && kind[0]) {
-        add_source(sources, le1_source_stored(name, kind[0]), weight);
-        return true;
-    }
-    g_auto(GStrv) stored =
-        kind ? le1_sql_texts(db, error, "SELECT DISTINCT bench FROM versions WHERE size = 0")
-             : NULL;
-    return stored && fail_unknown_workload(name, stored, error);
+    g_auto(GStrv) kind = le1_sql_texts(le1_store_db(store), error,
+                                       "SELECT kind FROM versions WHERE bench = %Q", name->bench);
+    if (!kind)
+        return false;
+    if (!kind[0])
+        return le1_fail(error, LE1_ERROR_INPUT, "%s could not be recorded, so it is not stored",
+                        name->bench);
+    add_source(sources, le1_source_stored(name->bench, kind[0]), name->weight);
+    return true;
 }
 
-// Cuts the last `mark` and what follows off `name`, unless a stored workload has that whole name.
-static const char *cut_suffix(char *name, char mark, Le1Store *store) {
-    char *cut = strrchr(name, mark);
-    g_auto(GStrv) stored = le1_sql_texts(le1_store_db(store), NULL,
-                                         "SELECT bench FROM versions WHERE bench = %Q", name);
-    if (!cut || (stored && stored[0]))
-        return NULL;
-    *cut = '\0';
-    g_strchomp(name);
-    return g_strchug(cut + 1);
+// A kernel may be named only if `kernel` is not NULL.
+static bool add_bench(GPtrArray *sources, const char *typed, GArray *sizes, Le1Store *store,
+                      char **kernel, GError **error) {
+    g_auto(Le1BenchName) name = {0};
+    if (!le1_bench_name_parse(store, typed, &name, error))
+        return false;
+    if (name.version || (name.kernel && !kernel))
+        return le1_fail(error, LE1_ERROR_INPUT, "this command cannot take one %s of %s",
+                        name.version ? "version" : "kernel", name.bench);
+    if (name.kernel && !*kernel)
+        *kernel = g_steal_pointer(&name.kernel);
+    if (!le1_bench_is_group(name.bench) && !le1_benchmark_find(name.bench))
+        return add_stored(sources, &name, store, error);
+    for (const Le1Benchmark *benchmark = le1_benchmarks; benchmark->name; benchmark++)
+        if (le1_bench_is_named(benchmark->name, name.bench))
+            add_benchmark(sources, benchmark, sizes, name.weight);
+    return true;
 }
 
 static bool add_benches(const Le1Options *options, Le1Store *store, GPtrArray *sources,
@@ -127,20 +124,9 @@ static bool add_benches(const Le1Options *options, Le1Store *store, GPtrArray *s
     if (!le1_options_sizes(options, sizes, error))
         return le1_option_blame(options, "size", error);
     g_auto(GStrv) names = le1_option_list(options, "bench");
-    if (kernel && names[0])
-        *kernel = g_strdup(cut_suffix(names[0], '/', store));
-    for (char **name = names; *name; name++) {
-        double weight;
-        if (!le1_weight_parse(cut_suffix(*name, ':', store), &weight, error))
+    for (char **name = names; *name; name++)
+        if (!add_bench(sources, *name, sizes, store, kernel, error))
             return le1_option_blame(options, "bench", error);
-        if (is_group(*name) || le1_benchmark_find(*name)) {
-            for (const Le1Benchmark *benchmark = le1_benchmarks; benchmark->name; benchmark++)
-                if (le1_bench_is_named(benchmark->name, *name))
-                    add_benchmark(sources, benchmark, sizes, weight);
-        } else if (!add_stored(sources, *name, weight, store, error)) {
-            return le1_option_blame(options, "bench", error);
-        }
-    }
     for (unsigned i = 0; i < sizes->len; i++) {
         const Le1Size *size = &g_array_index(sizes, Le1Size, i);
         if (!size->used) {
@@ -159,7 +145,8 @@ static char *user_name(const Le1Options *options, const char *path, GError **err
     char *suffix = strrchr(name, '.');
     if (!given && suffix && suffix > name && g_ascii_strcasecmp(suffix, ".sim") == 0)
         *suffix = '\0';
-    const char *fault = le1_benchmark_find(name) || is_group(name) ? "is a built-in benchmark's"
+    const char *fault = le1_benchmark_find(name) || le1_bench_is_group(name)
+                            ? "is a built-in benchmark's"
                         : strchr(name, ',') ? "has a comma, so --bench could not list it"
                         : !g_utf8_validate(name, -1, NULL) ? "is not UTF-8"
                                                            : NULL;
@@ -197,9 +184,14 @@ static GPtrArray *find_sources(const Le1Options *options, Le1Store *store, char 
                  "name a workload: --bench NAME, --kernel FILE.sim or -- PROGRAM");
         return NULL;
     }
+    g_autofree char *tag = g_strdup(le1_option(options, "tag"));
+    if (tag && !g_utf8_validate(g_strstrip(tag), -1, NULL)) {
+        le1_fail(error, LE1_ERROR_INPUT, "--tag is not UTF-8");
+        return NULL;
+    }
     for (unsigned i = 0; i < sources->len; i++) {
         Le1Source *source = sources->pdata[i];
-        source->version.tag = le1_option(options, "tag");
+        source->version.tag = tag ? g_string_chunk_insert(source->strings, tag) : NULL;
         if (!le1_source_look_up(source, store, error))
             return NULL;
     }

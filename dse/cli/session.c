@@ -12,23 +12,8 @@ enum { MAX_JOBS = 1024, REDRAW_US = 100000, CAUSES_SHOWN = 5 };
 
 static volatile sig_atomic_t interruption;
 
-static void note_signal(int number) {
-    if (number != SIGXFSZ) // the write fails instead, as on a full disk
-        interruption = number;
-}
-
-// A second signal ends the process at once, which loses nothing that was committed.
-static void catch_signals(void) {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGXFSZ};
-    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
-        struct sigaction action;
-        sigaction(numbers[i], NULL, &action);
-        if (action.sa_handler == SIG_IGN) // as under nohup
-            continue;
-        action = (struct sigaction){.sa_handler = note_signal, .sa_flags = SA_RESTART};
-        action.sa_flags |= numbers[i] == SIGXFSZ ? 0 : SA_RESETHAND;
-        sigaction(numbers[i], &action, NULL);
-    }
+static void note_interruption(int number) {
+    interruption = number;
 }
 
 // Slurm and containers give a process fewer cores than its host has.
@@ -93,7 +78,7 @@ bool le1_session_open(Le1Session *session, const Le1Options *options, GError **e
         return false;
     session->sweep.jobs = jobs;
     session->sweep.store = le1_options_store(options, LE1_STORE_ANY, error);
-    catch_signals();
+    le1_catch_interruptions(note_interruption);
     return session->sweep.store;
 }
 

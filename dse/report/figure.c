@@ -1,7 +1,12 @@
 #include "dse/report/figure.h"
 
+#include "machine/text.h"
+
 #include <errno.h>
 #include <gio/gio.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 const char *const le1_image_formats[] = {"svg", "png", "pdf", NULL};
 
@@ -131,8 +136,19 @@ static GString *whole_script(const Le1Figure *figure, Le1ImageFormat format, con
     return script;
 }
 
-// Runs a script in `folder`, and gives what it printed.
-static GBytes *run_gnuplot(const GString *script, const char *folder, GError **error) {
+// A file in memory, unlike a pipe, cannot kill us with SIGPIPE if its reader gives up.
+static int input_file(const GString *text, GError **error) {
+    int file = memfd_create("le1-plot", MFD_CLOEXEC);
+    if (file >= 0 && dprintf(file, "%s", text->str) >= 0 && lseek(file, 0, SEEK_SET) == 0)
+        return file;
+    le1_fail(error, LE1_ERROR_FAILED, "cannot give gnuplot its script: %s", g_strerror(errno));
+    if (file >= 0)
+        close(file);
+    return -1;
+}
+
+// Runs a script, and gives what it printed.
+static GBytes *run_gnuplot(const GString *script, GError **error) {
     g_autofree char *program = g_find_program_in_path("gnuplot");
     if (!program) {
         le1_fail(error, LE1_ERROR_FAILED,
@@ -140,17 +156,18 @@ static GBytes *run_gnuplot(const GString *script, const char *folder, GError **e
                  "on Debian or Ubuntu, run: sudo apt-get install gnuplot-nox");
         return NULL;
     }
+    int input = input_file(script, error);
+    if (input < 0)
+        return NULL;
     g_autoptr(GSubprocessLauncher) launcher =
-        g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
-                                  G_SUBPROCESS_FLAGS_STDERR_PIPE);
-    g_subprocess_launcher_set_cwd(launcher, folder);
+        g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
+    g_subprocess_launcher_take_stdin_fd(launcher, input);
     g_subprocess_launcher_setenv(launcher, "LC_ALL", "C.UTF-8", true);
     g_autoptr(GSubprocess) child =
         g_subprocess_launcher_spawn(launcher, error, program, "--default-settings", NULL);
-    g_autoptr(GBytes) input = g_bytes_new_static(script->str, script->len);
     g_autoptr(GBytes) output = NULL;
     g_autoptr(GBytes) complaints = NULL;
-    if (!child || !g_subprocess_communicate(child, input, NULL, &output, &complaints, error))
+    if (!child || !g_subprocess_communicate(child, NULL, NULL, &output, &complaints, error))
         return NULL;
     if (!g_subprocess_get_successful(child)) {
         le1_fail(error, LE1_ERROR_FAILED, "gnuplot failed: %.*s", (int)g_bytes_get_size(complaints),
@@ -160,11 +177,11 @@ static GBytes *run_gnuplot(const GString *script, const char *folder, GError **e
     return g_steal_pointer(&output);
 }
 
-GBytes *le1_figure_svg(const Le1Figure *figure, GError **error) {
+GBytes *le1_figure_draw(const Le1Figure *figure, Le1ImageFormat format, GError **error) {
     g_autofree char *source =
         g_strdup_printf("$data << END\n%sEND\ndata = '$data'\n", figure->data->str);
-    g_autoptr(GString) script = whole_script(figure, LE1_IMAGE_SVG, source);
-    return run_gnuplot(script, NULL, error);
+    g_autoptr(GString) script = whole_script(figure, format, source);
+    return run_gnuplot(script, error);
 }
 
 // Names that had to change get a checksum, so that two workloads never share a file.
@@ -179,23 +196,28 @@ static char *safe_name(const char *name) {
     return g_strdup_printf("%s-%.6s", changed, checksum);
 }
 
+static bool save(const char *stem, const char *suffix, const char *data, size_t bytes,
+                 GError **error) {
+    g_autofree char *path = g_strconcat(stem, ".", suffix, NULL);
+    return g_file_set_contents_full(path, data, (gssize)bytes, G_FILE_SET_CONTENTS_CONSISTENT, 0666,
+                                    error);
+}
+
+// We write the picture ourselves, since gnuplot does not notice a full disk.
 char *le1_figure_save(const Le1Figure *figure, const char *folder, const char *name,
                       Le1ImageFormat format, GError **error) {
-    if (g_mkdir_with_parents(folder, 0777) != 0) {
-        le1_fail(error, LE1_ERROR_INPUT, "cannot make the folder %s: %s", folder,
-                 g_strerror(errno));
-        return NULL;
-    }
+    const char *suffix = le1_image_formats[format];
     g_autofree char *safe = safe_name(name);
     g_autofree char *stem = g_build_filename(folder, safe, NULL);
-    g_autofree char *script_path = g_strconcat(stem, ".gp", NULL);
-    g_autofree char *data_path = g_strconcat(stem, ".dat", NULL);
-    g_autofree char *source = g_strdup_printf("set output '%s.%s'\ndata = '%s.dat'\n", safe,
-                                              le1_image_formats[format], safe);
+    g_autofree char *source =
+        g_strdup_printf("set output '%s.%s'\ndata = '%s.dat'\n", safe, suffix, safe);
     g_autoptr(GString) script = whole_script(figure, format, source);
-    if (!g_file_set_contents(script_path, script->str, -1, error) ||
-        !g_file_set_contents(data_path, figure->data->str, -1, error))
+    if (!le1_make_folder(folder, error) || !save(stem, "gp", script->str, script->len, error) ||
+        !save(stem, "dat", figure->data->str, figure->data->len, error))
         return NULL;
-    g_autoptr(GBytes) printed = run_gnuplot(script, folder, error);
-    return printed ? g_strconcat(stem, ".", le1_image_formats[format], NULL) : NULL;
+    g_autoptr(GBytes) picture = le1_figure_draw(figure, format, error);
+    if (!picture ||
+        !save(stem, suffix, g_bytes_get_data(picture, NULL), g_bytes_get_size(picture), error))
+        return NULL;
+    return g_strconcat(stem, ".", suffix, NULL);
 }

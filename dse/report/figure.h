@@ -49,5 +49,5 @@ void le1_figure_frame(Le1Figure *figure, int left, int right, int height);
 char *le1_figure_save(const Le1Figure *figure, const char *folder, const char *name,
                       Le1ImageFormat format, GError **error);
 
-// The picture as an SVG document.
-GBytes *le1_figure_svg(const Le1Figure *figure, GError **error);
+// The picture alone.
+GBytes *le1_figure_draw(const Le1Figure *figure, Le1ImageFormat format, GError **error);

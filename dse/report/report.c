@@ -64,7 +64,7 @@ static bool add_plot(GString *page, const char *heading, Le1Figure *plot(Le1Subj
     g_autoptr(Le1Figure) figure = plot(subject, &failure);
     if (!figure)
         return failure->domain == LE1_NOTHING_TO_PLOT || le1_sql_finished(&failure, error);
-    g_autoptr(GBytes) svg = le1_figure_svg(figure, error);
+    g_autoptr(GBytes) svg = le1_figure_draw(figure, LE1_IMAGE_SVG, error);
     if (!svg)
         return false;
     g_autofree char *encoded = g_base64_encode(g_bytes_get_data(svg, NULL), g_bytes_get_size(svg));

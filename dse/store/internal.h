@@ -44,12 +44,24 @@ bool le1_store_load_technology(Le1Store *store, GError **error);
 // Follows another process's `reprice`, and a change of the tool's silicon model.
 bool le1_store_refresh_prices(Le1Store *store, GError **error);
 
+// For a reader: shows the prices of this tool's silicon model, if the stored ones are another's.
+bool le1_store_view_fresh_prices(Le1Store *store, GError **error);
+
 // Prices the runs whose ids are above `last_priced`.
 bool le1_store_price_runs(Le1Store *store, int64_t last_priced, GError **error);
 
 // Gives the id of the version's workload, which it adds if need be.
 bool le1_store_add_workload(Le1Store *store, const Le1Version *version, sqlite3_int64 *id,
                             GError **error);
+
+// Ends an INSERT INTO recordings. Those with one digest differ only in how many counts of contexts
+// they serve, so the longer is the better, unless it is damaged.
+#define KEEP_BETTER_RECORDING                                                                      \
+    " ON CONFLICT DO UPDATE SET data = excluded.data WHERE excluded.data <> data AND"              \
+    " iif(length(excluded.data) >= length(data), is_sound(excluded.data), NOT is_sound(data))"
+
+// The SQL function is_sound(recording).
+void le1_sql_is_sound(sqlite3_context *call, int count, sqlite3_value **arguments);
 
 // SQL that deletes the runs whose ids `ids`, a list in brackets or a table, holds.
 #define DROP_RUNS(ids)                                                                             \

@@ -1,4 +1,4 @@
-// Adds rows from elsewhere: another database, or published figures.
+// Adds another database's rows.
 #include "dse/store/internal.h"
 
 // Each step matches the other database's rows with ours by what they mean, since their ids differ.
@@ -66,7 +66,7 @@ static const char copy_rows[] =
     "  WHERE true ON CONFLICT DO UPDATE SET version_id = excluded.version_id,"
     "  set_us = excluded.set_us WHERE excluded.set_us > set_us;"
     "INSERT INTO main.recordings SELECT * FROM other.recordings WHERE true"
-    "  ON CONFLICT DO UPDATE SET data = excluded.data WHERE length(excluded.data) > length(data);"
+       KEEP_BETTER_RECORDING ";"
     "INSERT OR IGNORE INTO main.published_rows SELECT * FROM other.published_rows;"
 
     "DROP TABLE same_workload; DROP TABLE same_version; DROP TABLE same_machine;"
@@ -99,26 +99,4 @@ bool le1_store_merge(Le1Store *store, const char *other_path, uint64_t *added, G
                               error);
     le1_sql_run(store->db, NULL, "DETACH other");
     return merged;
-}
-
-static bool add_published(sqlite3 *db, const Le1Published *rows, size_t count, GError **error) {
-    g_autoptr(sqlite3_stmt) insert =
-        le1_sql_prepare(db, error, "REPLACE INTO published_rows VALUES(?, ?, ?, ?, ?, ?, ?)");
-    bool added = insert;
-    for (const Le1Published *row = rows; added && row < rows + count; row++) {
-        sqlite3_bind_text(insert, 1, row->kernel, -1, SQLITE_STATIC);
-        sqlite3_bind_text(insert, 2, row->compiler, -1, SQLITE_STATIC);
-        sqlite3_bind_text(insert, 3, row->config, -1, SQLITE_STATIC);
-        sqlite3_bind_double(insert, 4, row->cycles); // SQLite stores NaN as NULL
-        sqlite3_bind_double(insert, 5, row->fetch_stalls);
-        sqlite3_bind_double(insert, 6, row->nops);
-        sqlite3_bind_double(insert, 7, row->bank_conflicts);
-        added = le1_sql_execute(insert, error);
-    }
-    return added;
-}
-
-bool le1_store_add_published(Le1Store *store, const Le1Published *rows, size_t count,
-                             GError **error) {
-    return STORE_WRITE(store, add_published(store->db, rows, count, error), error);
 }

@@ -33,14 +33,15 @@ typedef struct {
 #undef X
 } Writer;
 
-static void writer_clear(Writer *writer){
+static void writer_clear(Writer *writer) {
 #define X(name, sql) sqlite3_finalize(writer->name);
-    STATEMENTS(X)
+    STATEMENTS(X);
 #undef X
-} G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Writer, writer_clear)
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Writer, writer_clear)
 
-    static bool writer_prepare(Writer *writer, sqlite3 *db, int64_t version, Le1Preset preset,
-                               GError **error) {
+static bool writer_prepare(Writer *writer, sqlite3 *db, int64_t version, Le1Preset preset,
+                           GError **error) {
     writer->db = db;
 #define X(name, sql)                                                                               \
     writer->name = le1_sql_prepare(db, error, sql);                                                \

@@ -52,12 +52,13 @@ bool le1_store_custom_area(const Le1Store *store, const Le1Machine *machine, con
 }
 
 // A kernel runs on the chip that its whole workload needs.
+// clang-format off
 static const char sums_to_price[] =
-    "SELECT s.run_id, s.kernel, m.config, m.refill, whole.iram_bytes, "
-    "whole.dram_bytes, r.units" LE1_COUNTERS(
-        SUM_COUNTER) " FROM runs r CROSS JOIN machine_rows m ON m.id = r.machine_id"
-                     " CROSS JOIN sums whole ON whole.run_id = r.id AND whole.kernel = ''"
-                     " CROSS JOIN sums s ON s.run_id = r.id WHERE r.id > %lld";
+    "SELECT s.run_id, s.kernel, m.config, m.refill, whole.iram_bytes, whole.dram_bytes, r.units"
+    LE1_COUNTERS(SUM_COUNTER) " FROM runs r CROSS JOIN machine_rows m ON m.id = r.machine_id"
+    " CROSS JOIN sums whole ON whole.run_id = r.id AND whole.kernel = ''"
+    " CROSS JOIN sums s ON s.run_id = r.id WHERE r.id > %lld";
+// clang-format on
 
 static bool price_sum(sqlite3_stmt *sum, const Le1Technology *technology, sqlite3_stmt *insert,
                       GError **error) {
@@ -125,9 +126,15 @@ bool le1_store_view_under(Le1Store *store, const Le1Technology *technology, GErr
     g_autofree char *text = le1_technology_text(technology);
     g_clear_pointer(&store->viewed, le1_technology_free);
     store->viewed = le1_technology_parse(text, le1_technology_name(technology), error);
-    return store->viewed && le1_sql_run(store->db, error, "BEGIN") &&
-           le1_sql_end(store->db,
-                       le1_schema_shadow_prices(store->db, error) &&
-                           price(store->db, "temp.prices", store->viewed, 0, error),
-                       error);
+    return store->viewed && le1_sql_run(store->db, error, "SAVEPOINT pricing") &&
+           le1_schema_shadow_prices(store->db, error) &&
+           price(store->db, "temp.prices", store->viewed, 0, error) &&
+           le1_sql_run(store->db, error, "RELEASE pricing");
+}
+
+bool le1_store_view_fresh_prices(Le1Store *store, GError **error) {
+    sqlite3_int64 fresh = 0;
+    return le1_sql_integer(store->db, &fresh, error, "SELECT silicon_model = %Q FROM settings",
+                           le1_silicon_digest) &&
+           (fresh || le1_store_view_under(store, store->technology, error));
 }

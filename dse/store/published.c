@@ -1,6 +1,6 @@
 #include "dse/store/published.h"
 
-#include "machine/axes.h"
+#include "dse/store/internal.h"
 #include "machine/text.h"
 
 #include <csv.h>
@@ -119,9 +119,9 @@ static bool read_number(const Reader *reader, int field, double *value, GError *
     *value = NAN;
     if (!*cell && field != CYCLES)
         return true;
-    bool plain_already = is_whole_in_exponent_form(cell);
+    bool plain_already = !cell[strspn(cell, G_CSET_DIGITS)] || is_whole_in_exponent_form(cell);
     const char *grouping = "";
-    if (!plain_already && cell[strspn(cell, G_CSET_DIGITS)]) {
+    if (!plain_already) {
         if (reader->delimiter != ',' &&
             g_regex_match_simple("^[1-9]\\d{0,2}[.,]\\d{3}$", cell, 0, 0))
             return le1_fail(error, LE1_ERROR_INPUT,
@@ -270,4 +270,26 @@ bool le1_published_read(Le1PublishedSet *set, const char *path, GError **error) 
     return le1_fail(error, LE1_ERROR_INPUT,
                     "%s has no header with the columns cycles and config, or cycles and the axes",
                     path);
+}
+
+static bool add_published(sqlite3 *db, const Le1Published *rows, size_t count, GError **error) {
+    g_autoptr(sqlite3_stmt) insert =
+        le1_sql_prepare(db, error, "REPLACE INTO published_rows VALUES(?, ?, ?, ?, ?, ?, ?)");
+    bool added = insert;
+    for (const Le1Published *row = rows; added && row < rows + count; row++) {
+        sqlite3_bind_text(insert, 1, row->kernel, -1, SQLITE_STATIC);
+        sqlite3_bind_text(insert, 2, row->compiler, -1, SQLITE_STATIC);
+        sqlite3_bind_text(insert, 3, row->config, -1, SQLITE_STATIC);
+        sqlite3_bind_double(insert, 4, row->cycles); // SQLite stores NaN as NULL
+        sqlite3_bind_double(insert, 5, row->fetch_stalls);
+        sqlite3_bind_double(insert, 6, row->nops);
+        sqlite3_bind_double(insert, 7, row->bank_conflicts);
+        added = le1_sql_execute(insert, error);
+    }
+    return added;
+}
+
+bool le1_store_add_published(Le1Store *store, const Le1Published *rows, size_t count,
+                             GError **error) {
+    return STORE_WRITE(store, add_published(store->db, rows, count, error), error);
 }

@@ -25,8 +25,15 @@ bool le1_sql_fail(sqlite3 *db, GError **error) {
     if (code == SQLITE_ERROR || code == SQLITE_TOOBIG)
         return le1_fail(error, LE1_ERROR_INPUT, "%s", sqlite3_errmsg(db));
     bool bad_file = code == SQLITE_NOTADB || code == SQLITE_CORRUPT || code == SQLITE_CANTOPEN;
+    int cause = code == SQLITE_IOERR ? sqlite3_system_errno(db) : 0;
     return le1_fail(error, bad_file ? LE1_ERROR_INPUT : LE1_ERROR_FAILED, "%s: %s",
-                    sqlite3_db_filename(db, "main"), sqlite3_errmsg(db));
+                    sqlite3_db_filename(db, "main"),
+                    cause ? g_strerror(cause) : sqlite3_errmsg(db));
+}
+
+void le1_sql_append(GString *text, const char *format, ...) {
+    FORMAT_SQL(sql);
+    g_string_append(text, sql);
 }
 
 bool le1_sql_run(sqlite3 *db, GError **error, const char *format, ...) {

@@ -13,6 +13,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
 sqlite3 *le1_sql_scratch(void);
 
 // These take sqlite3_mprintf's formats: %Q makes a text literal, and "%w" a name.
+void le1_sql_append(GString *text, const char *format, ...);
 bool le1_sql_run(sqlite3 *db, GError **error, const char *format, ...);
 sqlite3_stmt *le1_sql_prepare(sqlite3 *db, GError **error, const char *format, ...);
 

@@ -8,12 +8,16 @@
 // How long to wait for another process's write, which may be a large merge.
 enum { PATIENCE_MS = 10 * 60 * 1000, RETRY_MS = 5 };
 
+static bool has_log(const char *path) {
+    g_autofree char *log = g_strconcat(path, "-wal", NULL);
+    return g_access(log, F_OK) == 0;
+}
+
 // SQLite cannot read a write-ahead database in a folder where it may not create the log's index.
 // With no log there, the file is whole and can be read as it stands.
 static bool is_frozen(const char *path) {
     g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *log = g_strconcat(path, "-wal", NULL);
-    return g_access(path, F_OK) == 0 && g_access(log, F_OK) != 0 &&
+    return g_access(path, F_OK) == 0 && !has_log(path) &&
            (g_access(folder, W_OK) != 0 || g_access(path, W_OK) != 0);
 }
 
@@ -37,6 +41,8 @@ static sqlite3 *open_connection(const char *path, int flags, GError **error) {
     sqlite3_db_config(db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
     sqlite3_db_config(db, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
     sqlite3_enable_load_extension(db, 0);
+    sqlite3_create_function(db, "is_sound", 1, SQLITE_UTF8 | SQLITE_DIRECTONLY, NULL,
+                            le1_sql_is_sound, NULL, NULL);
     return g_steal_pointer(&db);
 }
 
@@ -99,13 +105,26 @@ bool le1_store_create(Le1Store *store, GError **error) {
 }
 
 static bool open_file(Le1Store *store, GError **error) {
+    bool had_log = has_log(store->path), empty = false;
     g_autoptr(sqlite3) db = open_connection(store->path, 0, error);
-    bool empty = false;
-    if (!db || !check_identity(db, store->path, &empty, error) || !tune(db, error))
+    if (!db)
+        return false;
+    if (!check_identity(db, store->path, &empty, error)) {
+        // Closing would fold the log that another program left into its file.
+        sqlite3_db_config(db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, had_log, NULL);
+        return false;
+    }
+    if (!tune(db, error))
         return false;
     store->exists = !empty;
     store->db = empty ? NULL : g_steal_pointer(&db);
     return true;
+}
+
+// The transaction lasts until the store is closed.
+static bool take_snapshot(Le1Store *store, GError **error) {
+    return le1_sql_run(store->db, error, "BEGIN") && le1_store_load_technology(store, error) &&
+           le1_store_view_fresh_prices(store, error);
 }
 
 Le1Store *le1_store_open(const char *path, Le1StoreMode mode, GError **error) {
@@ -113,7 +132,7 @@ Le1Store *le1_store_open(const char *path, Le1StoreMode mode, GError **error) {
     store->path = g_strdup(path);
     if (g_file_test(path, G_FILE_TEST_EXISTS) && !open_file(store, error))
         return NULL;
-    if (!store->exists && mode == LE1_STORE_EXISTING) {
+    if (!store->exists && mode != LE1_STORE_ANY) {
         le1_fail(error, LE1_ERROR_INPUT, "there is no database at %s; a sweep makes one", path);
         return NULL;
     }
@@ -122,7 +141,9 @@ Le1Store *le1_store_open(const char *path, Le1StoreMode mode, GError **error) {
         if (!le1_schema_create(store->db, error))
             return NULL;
     }
-    return le1_store_load_technology(store, error) ? g_steal_pointer(&store) : NULL;
+    bool ready = mode == LE1_STORE_SNAPSHOT ? take_snapshot(store, error)
+                                            : le1_store_load_technology(store, error);
+    return ready ? g_steal_pointer(&store) : NULL;
 }
 
 void le1_store_close(Le1Store *store) {

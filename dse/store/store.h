@@ -10,6 +10,7 @@ typedef struct Le1Store Le1Store;
 typedef enum {
     LE1_STORE_EXISTING, // a missing file is an error
     LE1_STORE_ANY,      // a missing file reads as empty, and the first write creates it
+    LE1_STORE_SNAPSHOT, // as EXISTING, but only for reading: it never sees what sweeps add later
 } Le1StoreMode;
 
 // A file that is not ours, or is of another schema, is refused untouched.
@@ -45,16 +46,6 @@ bool le1_store_view_under(Le1Store *store, const Le1Technology *technology, GErr
 // Adds what another database holds and this one lacks. `added` counts the new rows of `totals`,
 // those of earlier versions included.
 bool le1_store_merge(Le1Store *store, const char *other_path, uint64_t *added, GError **error);
-
-// A row of the `published` view. A figure that its file lacks is NaN.
-typedef struct {
-    const char *kernel, *compiler, *config;
-    double cycles, fetch_stalls, nops, bank_conflicts;
-} Le1Published;
-
-// Replaces stored rows of the same kernel, compiler and machine.
-bool le1_store_add_published(Le1Store *store, const Le1Published *rows, size_t count,
-                             GError **error);
 
 // What the silicon model needs of a run's counters.
 Le1Activity le1_activity(const Le1Counters *counters);

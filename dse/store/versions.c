@@ -32,15 +32,18 @@ bool le1_store_add_workload(Le1Store *store, const Le1Version *version, sqlite3_
                            version->bench, version->size, version->kind, version->standard_size);
 }
 
-// Recordings with one digest differ only in how many counts of contexts they serve, so the longer
-// is the better; but one that the caller could not read is replaced whatever its length.
+void le1_sql_is_sound(sqlite3_context *call, G_GNUC_UNUSED int count, sqlite3_value **arguments) {
+    const void *data = sqlite3_value_blob(arguments[0]);
+    g_autoptr(GBytes) bytes = g_bytes_new_static(data, sqlite3_value_bytes(arguments[0]));
+    g_autoptr(Le1Workload) workload = le1_workload_from_bytes(bytes, NULL);
+    sqlite3_result_int(call, workload != NULL);
+}
+
 static bool add_recording(Le1Store *store, const Le1Version *version, GBytes *recording,
                           GError **error) {
     g_autoptr(sqlite3_stmt) insert = le1_sql_prepare(
-        store->db, error,
-        "INSERT INTO recordings VALUES(%Q, ?) ON CONFLICT DO UPDATE SET data = excluded.data"
-        " WHERE %d OR (length(excluded.data) >= length(data) AND excluded.data <> data)",
-        version->digest, version->mends_recording);
+        store->db, error, "INSERT INTO recordings VALUES(%Q, ?)" KEEP_BETTER_RECORDING,
+        version->digest);
     if (!insert)
         return false;
     if (sqlite3_bind_blob64(insert, 1, g_bytes_get_data(recording, NULL),

@@ -7,13 +7,12 @@
 // A workload as it was recorded. With the tool that runs it, that is a version.
 typedef struct {
     const char *bench;
-    uint32_t size;        // 0 for users' workloads
-    const char *kind;     // "benchmark", "program" or "kernel"
-    bool standard_size;   // a benchmark at its default size
-    const char *digest;   // le1_workload_digest; NULL if it could not be recorded
-    const char *program;  // for a benchmark, a digest of its executable
-    const char *tag;      // or NULL
-    bool mends_recording; // the stored recording is damaged
+    uint32_t size;       // 0 for users' workloads
+    const char *kind;    // "benchmark", "program" or "kernel"
+    bool standard_size;  // a benchmark at its default size
+    const char *digest;  // le1_workload_digest; NULL if it could not be recorded
+    const char *program; // for a benchmark, a digest of its executable
+    const char *tag;     // or NULL
 } Le1Version;
 
 // Makes this the version that the views show, and gives its id. `recording` may be NULL if stored.

@@ -1,34 +1,5 @@
 #include "dse/sweep/source.h"
 
-const Le1Benchmark le1_benchmarks[] = {
-#define BENCHMARK(name, ...) {#name, __VA_ARGS__},
-#include "benchmarks/benchmarks.def"
-#undef BENCHMARK
-    {0}};
-
-const Le1Benchmark *le1_benchmark_find(const char *name) {
-    for (const Le1Benchmark *benchmark = le1_benchmarks; benchmark->name; benchmark++)
-        if (g_ascii_strcasecmp(benchmark->name, name) == 0)
-            return benchmark;
-    return NULL;
-}
-
-bool le1_bench_is_named(const char *bench, const char *word) {
-    const Le1Benchmark *benchmark = le1_benchmark_find(bench);
-    if (!benchmark)
-        return g_str_equal(bench, word);
-    return benchmark == le1_benchmark_find(word) || g_ascii_strcasecmp(word, "all") == 0 ||
-           (benchmark->in_thesis && g_ascii_strcasecmp(word, "thesis") == 0);
-}
-
-bool le1_weight_parse(const char *text, double *weight, GError **error) {
-    char *end = "";
-    *weight = text ? g_ascii_strtod(text, &end) : 1;
-    return (!*end && *weight >= 1e-9 && *weight <= 1e9) ||
-           le1_fail(error, LE1_ERROR_INPUT, "the weight \"%s\" is not a number from 1e-9 to 1e9",
-                    text);
-}
-
 // le1.icd and benchmarks/ lie beside the executable in a build tree, and in a folder of their own
 // once installed.
 static char *support_path(const char *name) {
@@ -146,7 +117,9 @@ Le1Workload *le1_source_load(Le1Source *source, const Le1RecordOptions *options,
         workload = le1_workload_from_bytes(recording, source->is_recorded ? error : NULL);
         if (workload && source->argv)
             le1_workload_set_command(workload, &command);
-        source->version.mends_recording = !workload;
+        if (!workload && source->is_recorded)
+            g_prefix_error(error, "sweep the %s itself again to mend the stored %s: ",
+                           source->version.kind, source->version.bench);
     }
     *is_new = !workload && !source->is_recorded;
     if (*is_new)

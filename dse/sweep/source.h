@@ -2,33 +2,7 @@
 #pragma once
 
 #include "dse/store/versions.h"
-
-typedef struct {
-    const char *name;
-    uint32_t size;
-    const char *counts; // what the size counts
-    bool in_thesis;
-    const char *description;
-} Le1Benchmark;
-
-// Ends with an empty one.
-extern const Le1Benchmark le1_benchmarks[];
-
-// In any letter case; NULL if there is none.
-const Le1Benchmark *le1_benchmark_find(const char *name);
-
-// Whether a word of --bench stands for this workload: its name, "all", or for some "thesis".
-bool le1_bench_is_named(const char *bench, const char *word);
-
-// Reads what follows the colon in `blur:2`. NULL stands for 1.
-bool le1_weight_parse(const char *text, double *weight, GError **error);
-
-// An item of --size.
-typedef struct {
-    const Le1Benchmark *benchmark; // NULL for all that have no size of their own
-    uint32_t size;
-    bool used;
-} Le1Size;
+#include "dse/sweep/benchmarks.h"
 
 // A source is used in three steps. Looking it up and fetching it use the store; loading it does
 // not, so any thread may.

@@ -1,4 +1,4 @@
-// A assignment passes through three stages: its workload is loaded (which may record it), each of
+// An assignment passes through three stages: its workload is loaded (which may record it), each of
 // its cores is compiled, and each batch of equal code is replayed. Workers take the earliest stage
 // first, so that all the work is known soon, and then the longest replay, so that they end
 // together.

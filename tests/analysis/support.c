@@ -1,6 +1,6 @@
 #include "tests/analysis/support.h"
 
-#include "dse/sweep/source.h"
+#include "dse/sweep/benchmarks.h"
 #include "machine/space.h"
 
 #include <math.h>

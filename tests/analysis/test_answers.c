@@ -232,6 +232,18 @@ static void a_plan_leaves_out_machines_with_other_launches(void **state) {
            "*Left out 49 of the machines*with 0 reconfigurations*");
 }
 
+static void a_snapshot_keeps_its_version_while_a_sweep_stores_another(void **state) {
+    (void)state;
+    add_results(DB, (Made){"w", 0, "a", .preset = FULL, "contexts=1 width=1", .launches = 3});
+    g_autoptr(Le1Store) store = le1_store_open(DB, LE1_STORE_SNAPSHOT, NULL);
+    const char *none[] = {NULL};
+    g_autoptr(Le1Study) study =
+        le1_study_new(store, (Le1Question){{none}, .conditions = none}, NULL);
+    add_results(DB, (Made){"w", 0, "b", .preset = FULL, "contexts=1 width=1", .launches = 5});
+    g_autoptr(Le1Plan) plan = le1_plan_new(study, 0, NULL);
+    assert_int_equal(plan->launches->count, 3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(best_and_front_equal_brute_force),
@@ -241,6 +253,7 @@ int main(void) {
         cmocka_unit_test(routes_equal_brute_force),
         scratch_test(plans_span_from_each_launchs_best_to_one_machine),
         scratch_test(a_plan_leaves_out_machines_with_other_launches),
+        scratch_test(a_snapshot_keeps_its_version_while_a_sweep_stores_another),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,8 @@
 // Plots through gnuplot, and the report in Chromium.
 #include "tests/analysis/support.h"
 
+#include "dse/store/published.h"
+
 #include <libxml/parser.h>
 #include <math.h>
 #include <unistd.h>
@@ -70,6 +72,19 @@ static void names_stay_text_in_plots(void **state) {
     xmlFreeDoc(picture);
 }
 
+static void a_plot_that_cannot_be_made_fails_and_keeps_the_last(void **state) {
+    (void)state;
+    add_results(DB, (Made){"w", 0, "a", .preset = FULL});
+    expect(0, "le1-dse plot cycles --format png --out . && cp cycles-w.png kept", "*");
+    expect(1, "prlimit --fsize=60000 le1-dse plot cycles --format png --out .", "*too large*");
+    expect(0, "cmp kept cycles-w.png", "");
+    add_results(DB, (Made){"w", 0, "a", .preset = FULL, "contexts=1-40"}); // more than a pipe holds
+    expect(1,
+           "printf '#!/bin/sh\\nexec <&-; echo no fonts >&2; exit 1' > gnuplot; chmod +x gnuplot;"
+           " PATH=$PWD:$PATH le1-dse report",
+           "*gnuplot failed: no fonts*");
+}
+
 // Works the page as a reader would, and puts what it then shows in the title.
 static const char reader[] =
     "<script>onload = () => {"
@@ -119,6 +134,7 @@ int main(void) {
         scratch_test(every_plot_is_drawn_with_its_script_and_data),
         scratch_test(plots_show_the_stored_figures),
         scratch_test(names_stay_text_in_plots),
+        scratch_test(a_plot_that_cannot_be_made_fails_and_keeps_the_last),
         scratch_test(the_report_sorts_and_filters_in_chromium),
         scratch_test(a_report_covers_workloads_that_cannot_be_mixed),
     };

@@ -79,6 +79,21 @@ static void a_damaged_recording_is_made_again(void **state) {
     assert_string_equal(ask("select count(*) from recordings where data <> zeroblob(99999)"), "1");
 }
 
+static void a_damaged_recording_of_a_users_gives_way_to_a_sound_one(void **state) {
+    (void)state;
+    const char *damage =
+        "sqlite3 results/results.db 'update recordings set data = zeroblob(99999)'";
+    const char *extend = "le1-dse sweep --bench k --width 1 --contexts";
+    write_kernel("k", "out[i] = in[i];");
+    run(0, "le1-dse sweep --kernel k.sim --width 1 --contexts 1 && cp results/results.db good.db");
+    run(2, "%s && %s 2", damage, extend);
+    assert_contains(messages(), "sweep the kernel itself again");
+    run(0, "le1-dse sweep --kernel k.sim --width 1 --contexts 1 && %s 2", extend);
+    run(0, "%s && le1-dse merge --db good.db results/results.db && %s 4 --db good.db", damage,
+        extend);
+    run(0, "le1-dse merge good.db && %s 8", extend);
+}
+
 static void other_files_are_refused_untouched(void **state) {
     (void)state;
     run(0, "sqlite3 foreign.db 'create table notes(text)' && seq 2000 > text.db &&"
@@ -97,6 +112,42 @@ static void other_files_are_refused_untouched(void **state) {
         }
     }
     assert_string_equal(run(0, "ls -A; cksum *.db"), before);
+}
+
+static void a_foreign_file_keeps_the_log_that_its_program_left(void **state) {
+    (void)state;
+    run(0, "sqlite3 foreign.db '.dbconfig no_ckpt_on_close on' 'pragma journal_mode = wal'"
+           " 'create table notes(text)'");
+    const char *look = "cksum foreign.db foreign.db-wal", *before = run(0, "%s", look);
+    run(2, "le1-dse best --db foreign.db");
+    assert_string_equal(run(0, "%s", look), before);
+}
+
+static void prices_of_another_silicon_model_are_not_shown(void **state) {
+    (void)state;
+    run(0, "le1-dse sweep --bench bitonic --size 512 --contexts 1,2 --width 1");
+    const char *rows = all_rows("results/results.db");
+    const char *before =
+        run(0, "sqlite3 results/results.db \"update settings set silicon_model = 'old';"
+               " update prices set power_mw = 1\" && cksum results/results.db");
+    assert_string_equal(all_rows("results/results.db"), rows);
+    assert_string_equal(run(0, "cksum results/results.db"), before);
+}
+
+static void every_command_finds_a_workload_by_the_same_words(void **state) {
+    (void)state;
+    const char *machine = "--config 1C-1W-1A-1M-1L-1B";
+    write_kernel("k", "out[i] = in[i];");
+    run(0, "le1-dse sweep --kernel k.sim --name 'Mine@home/1:2' --tag ' fix/12:30 ' %s", machine);
+    write_kernel("k", "out[i] = in[i] / 3;");
+    run(0, "le1-dse sweep --kernel k.sim --name 'Mine@home/1:2' %s", machine);
+    run(0, "le1-dse sweep --bench 'mine@HOME/1:2 : 3' %s", machine);
+    run(0, "le1-dse profile --bench mine@HOME/1:2/Work %s", machine);
+    run(0, "le1-dse export --bench mine@HOME/1:2");
+    run(0, "le1-dse compare mine@HOME/1:2@Fix/12:30/WORK:2 mine@HOME/1:2/work");
+    assert_contains(messages(), "From Mine@home/1:2@fix/12:30/work to Mine@home/1:2/work:");
+    run(2, "le1-dse sweep --bench mine@HOME/1:2@fix/12:30");
+    assert_contains(messages(), "one version");
 }
 
 static void queries_only_read(void **state) {
@@ -159,7 +210,11 @@ int main(void) {
         FOLDER_TEST(the_environment_does_not_change_a_benchmark),
         FOLDER_TEST(a_copy_of_the_file_alone_extends_a_sweep),
         FOLDER_TEST(a_damaged_recording_is_made_again),
+        FOLDER_TEST(a_damaged_recording_of_a_users_gives_way_to_a_sound_one),
         FOLDER_TEST(other_files_are_refused_untouched),
+        FOLDER_TEST(a_foreign_file_keeps_the_log_that_its_program_left),
+        FOLDER_TEST(prices_of_another_silicon_model_are_not_shown),
+        FOLDER_TEST(every_command_finds_a_workload_by_the_same_words),
         FOLDER_TEST(queries_only_read),
         FOLDER_TEST(names_stay_text),
         FOLDER_TEST(a_technology_lasts_for_one_command_or_for_good),

@@ -99,6 +99,17 @@ static void ctrl_c_keeps_what_is_finished_and_leaves_no_child(void **state) {
                         "10,0");
 }
 
+// The condition takes hours, and does not start until the first file is open.
+static void ctrl_c_leaves_no_part_of_an_export(void **state) {
+    (void)state;
+    run(0, "le1-dse sweep --bench bitonic --size 512 --width 1 --contexts 1");
+    run(130, "set -m; le1-dse export --out csv --where '(with recursive n(i) as (select 1 union all"
+             " select i + 1 from n where i < 1e11) select max(i) from n)' &"
+             " for i in $(seq 600); do ls csv/*.part && break; sleep 0.05; done;"
+             " kill -INT $!; wait $!");
+    assert_string_equal(run(0, "ls csv"), "");
+}
+
 static void a_full_disk_loses_nothing(void **state) {
     (void)state;
     const char *sweep = "le1-dse sweep --bench bitonic --size 512";
@@ -144,6 +155,7 @@ int main(void) {
         FOLDER_TEST(a_failed_machine_is_stored_and_tried_again),
         FOLDER_TEST(a_failed_workload_does_not_stop_the_others),
         FOLDER_TEST(ctrl_c_keeps_what_is_finished_and_leaves_no_child),
+        FOLDER_TEST(ctrl_c_leaves_no_part_of_an_export),
         FOLDER_TEST(a_full_disk_loses_nothing),
         FOLDER_TEST(slurm_is_given_only_what_is_missing),
     };
