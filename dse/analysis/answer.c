@@ -1,15 +1,11 @@
 #include "dse/analysis/answer.h"
 
-#include "machine/text.h"
-
 #include <math.h>
 
 GArray *le1_answer_objectives(const Le1Table *table, const char *const *minimize,
                               const char *const *maximize, const char *standard, GError **error) {
-    g_auto(GStrv) usual = le1_split_list(standard);
     g_autofree const char **columns = le1_table_numeric_columns(table);
-    return le1_objectives_parse(*minimize || *maximize ? minimize : (const char *const *)usual,
-                                maximize, columns, error);
+    return le1_objectives_parse(minimize, maximize, standard, columns, error);
 }
 
 bool le1_study_has_machines(const Le1Study *study, GError **error) {

@@ -19,7 +19,10 @@ static bool add_objectives(GArray *objectives, const char *const *names, double 
 }
 
 GArray *le1_objectives_parse(const char *const *minimize, const char *const *maximize,
-                             const char *const *columns, GError **error) {
+                             const char *standard, const char *const *columns, GError **error) {
+    g_auto(GStrv) usual = le1_split_list(standard);
+    if (!*minimize && !*maximize)
+        minimize = (const char *const *)usual;
     g_autoptr(GArray) objectives = g_array_new(false, false, sizeof(Le1Objective));
     if (!add_objectives(objectives, minimize, 1, columns, error) ||
         !add_objectives(objectives, maximize, -1, columns, error))
@@ -28,8 +31,8 @@ GArray *le1_objectives_parse(const char *const *minimize, const char *const *max
 }
 
 GArray *le1_objective_alone(const char *column) {
-    return le1_objectives_parse((const char *[]){column, NULL}, (const char *[]){NULL},
-                                (const char *[]){column, NULL}, NULL);
+    const char *const none[] = {NULL};
+    return le1_objectives_parse(none, none, column, (const char *[]){column, NULL}, NULL);
 }
 
 bool le1_dominates(const double *a, const double *b, unsigned dimensions) {

@@ -9,9 +9,10 @@ typedef struct {
 } Le1Objective;
 
 // The Le1Objective of each name in `minimize`, then of each in `maximize`. A name may be in any
-// letter case, and must be one of `columns`. All three lists end with NULL.
+// letter case, and must be one of `columns`. All three lists end with NULL. If the first two are
+// empty, it minimises `standard`, which has commas between its names.
 GArray *le1_objectives_parse(const char *const *minimize, const char *const *maximize,
-                             const char *const *columns, GError **error);
+                             const char *standard, const char *const *columns, GError **error);
 
 // Just one column, to minimise.
 GArray *le1_objective_alone(const char *column);

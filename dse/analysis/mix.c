@@ -4,18 +4,10 @@
 
 #include <math.h>
 
-static uint64_t count_of(const Le1Table *table, unsigned row, const char *column) {
-    return le1_table_cell(table, row, column)->integer;
-}
-
 static Le1Activity activity_of(const Le1Table *table, unsigned row) {
-    return (Le1Activity){.cycles = count_of(table, row, "cycles"),
-                         .context_cycles = count_of(table, row, "context_cycles"),
-                         .bundles = count_of(table, row, "bundles"),
-                         .operations = {[LE1_UNIT_ALU] = count_of(table, row, "alu_ops"),
-                                        [LE1_UNIT_MUL] = count_of(table, row, "mul_ops"),
-                                        [LE1_UNIT_MEMORY] = count_of(table, row, "memory_ops"),
-                                        [LE1_UNIT_CONTROL] = count_of(table, row, "control_ops")}};
+#define X(name) .name = le1_table_cell(table, row, #name)->integer,
+    return le1_activity(&(Le1Counters){LE1_COUNTERS(X)});
+#undef X
 }
 
 // The voltage stays, so a slower clock lowers dynamic power in proportion and leaks for longer.
@@ -30,6 +22,7 @@ Le1Silicon le1_slow_down(const Le1Silicon *chip, double clock_mhz, double power_
         slowed.fmax_mhz = fmax(power_cap_mw - chip->leakage_mw, 0) / mw_per_mhz;
         slowed.power_mw = fmax(power_cap_mw, chip->leakage_mw);
     }
+    slowed.measured &= slowed.fmax_mhz == chip->fmax_mhz;
     return slowed;
 }
 
@@ -51,8 +44,8 @@ void le1_mix_price(Le1Table *table, unsigned row, const Le1Silicon *chip,
     };
     for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
         *le1_table_cell(table, row, figures[i].column) = le1_cell_real(figures[i].value);
-    bool measured = chip->measured && slowed->fmax_mhz == chip->fmax_mhz;
-    *le1_table_cell(table, row, "silicon") = le1_cell_text(measured ? "measured" : "estimated");
+    *le1_table_cell(table, row, "silicon") =
+        le1_cell_text(slowed->measured ? "measured" : "estimated");
 }
 
 typedef enum {

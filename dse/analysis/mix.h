@@ -8,7 +8,7 @@
 typedef enum { LE1_MIX_GEOMEAN, LE1_MIX_SUM } Le1Mix;
 
 // The chip with its Fmax lowered as far as the two limits ask; a limit of 0 is none. Fmax is 0 if
-// leakage alone breaks the cap.
+// leakage alone breaks the cap. A chip that is slowed is no longer a measured one.
 Le1Silicon le1_slow_down(const Le1Silicon *chip, double clock_mhz, double power_cap_mw);
 
 // Rewrites a row's silicon columns for `chip`, which runs as `slowed`.

@@ -1,21 +1,9 @@
 #include "dse/analysis/steps.h"
 
+#include "dse/sweep/assignment.h"
 #include "machine/axes.h"
 
 #include <math.h>
-
-static unsigned hash_machine(const void *key) {
-    const Le1Machine *machine = key;
-    unsigned hash = g_str_hash(machine->ext);
-    for (Le1Axis axis = 0; axis < LE1_AXIS_COUNT; axis++)
-        if (le1_axes[axis].kind != LE1_KIND_TEXT)
-            hash = hash * 67 + le1_axis_get(machine, axis);
-    return hash;
-}
-
-static gboolean equal_machines(const void *a, const void *b) {
-    return memcmp(a, b, sizeof(Le1Machine)) == 0;
-}
 
 static int compare_on_axis(const void *left, const void *right, void *axis_pointer) {
     const Le1Machine *a = *(const Le1Machine *const *)left, *b = *(const Le1Machine *const *)right;
@@ -68,7 +56,7 @@ static void add_step(const Walk *walk, const Le1Machine *origin, Le1Machine **ma
 }
 
 GArray *le1_study_steps(const Le1Study *study) {
-    g_autoptr(GHashTable) rows = g_hash_table_new(hash_machine, equal_machines);
+    g_autoptr(GHashTable) rows = g_hash_table_new(le1_machine_hash, le1_machine_equal);
     g_autoptr(GPtrArray) sorted = g_ptr_array_new();
     for (unsigned row = 0; row < study->kept->count; row++) {
         Le1Machine *machine = (Le1Machine *)le1_study_machine(study, study->kept, row);

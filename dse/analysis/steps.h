@@ -4,8 +4,8 @@
 #include "dse/analysis/study.h"
 
 typedef struct {
-    char label[120]; // "banks 2 → 4"
-    unsigned pairs;  // of machines that differ in just this step
+    char label[2 * sizeof(Le1Machine)]; // "banks 2 → 4"
+    unsigned pairs;                     // of machines that differ in just this step
     // Geometric means over those pairs. The first two are speedups, and the others are costs.
     double cycles, time, area, power;
 } Le1Step;

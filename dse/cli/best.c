@@ -1,3 +1,4 @@
+// le1-dse best: the best machines for some objectives.
 #include "dse/cli/command.h"
 #include "dse/cli/question.h"
 

@@ -1,3 +1,4 @@
+// le1-dse compare: two versions side by side.
 #include "dse/analysis/compare.h"
 #include "dse/cli/command.h"
 #include "dse/cli/question.h"

@@ -1,3 +1,4 @@
+// le1-dse dump: one launch as the files that `sim` and Insizzle read.
 #include "driver/workload/inspect.h"
 #include "dse/cli/command.h"
 #include "dse/cli/resolve.h"

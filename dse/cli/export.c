@@ -1,3 +1,4 @@
+// le1-dse export: the views as CSV files.
 #include "dse/cli/command.h"
 #include "dse/cli/resolve.h"
 #include "dse/cli/rows.h"

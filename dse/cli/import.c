@@ -1,3 +1,4 @@
+// le1-dse import: published figures from CSV files.
 #include "dse/cli/command.h"
 #include "dse/cli/resolve.h"
 #include "dse/store/published.h"

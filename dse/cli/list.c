@@ -1,3 +1,4 @@
+// le1-dse list: benchmarks, machines or stored workloads.
 #include "dse/cli/command.h"
 #include "dse/cli/resolve.h"
 #include "dse/cli/rows.h"

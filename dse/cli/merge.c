@@ -1,3 +1,4 @@
+// le1-dse merge: other databases' results into this one.
 #include "dse/cli/command.h"
 #include "dse/cli/resolve.h"
 

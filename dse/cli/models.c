@@ -1,3 +1,4 @@
+// le1-dse models: machines' XML and TableGen models.
 #include "dse/cli/command.h"
 #include "dse/cli/resolve.h"
 #include "machine/model.h"

@@ -1,3 +1,4 @@
+// le1-dse pareto: the Pareto front.
 #include "dse/cli/command.h"
 #include "dse/cli/question.h"
 

@@ -1,3 +1,4 @@
+// le1-dse plan: a machine for each launch.
 #include "dse/analysis/plan.h"
 #include "dse/cli/command.h"
 #include "dse/cli/question.h"

@@ -1,3 +1,4 @@
+// le1-dse plot: pictures for each workload, and for their mix.
 #include "dse/cli/command.h"
 #include "dse/cli/question.h"
 #include "machine/text.h"
@@ -89,7 +90,7 @@ static bool run(const Le1Options *options, GError **error) {
         !le1_option_choice(options, "format", le1_image_formats, &job.format, error) ||
         !le1_options_subject(options, &asked, &mix, error))
         return false;
-    g_autoptr(Le1Workloads) each = le1_subject_split(&mix, error);
+    g_autoptr(Le1Subjects) each = le1_subject_split(&mix, error);
     if (!each)
         return false;
     const char *out = le1_option(options, "out");

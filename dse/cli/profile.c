@@ -1,3 +1,4 @@
+// le1-dse profile: a workload's profile as summaries or tables.
 #include "dse/profile/profile.h"
 
 #include "dse/cli/command.h"

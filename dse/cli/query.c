@@ -1,3 +1,4 @@
+// le1-dse query: a user's SQL on the views.
 #include "dse/cli/command.h"
 #include "dse/cli/resolve.h"
 #include "dse/cli/rows.h"

@@ -75,12 +75,13 @@ static bool read_limit(const Le1Options *options, const char *name, double *limi
             le1_fail(error, LE1_ERROR_INPUT, "--%s must be more than 0", name));
 }
 
-bool le1_options_mix(const Le1Options *options, Le1Mix *mix, GError **error) {
+bool le1_options_mix_and_limits(const Le1Options *options, Le1Question *question, GError **error) {
     static const char *const mixes[] = {[LE1_MIX_GEOMEAN] = "geomean", [LE1_MIX_SUM] = "sum", NULL};
     unsigned index = LE1_MIX_GEOMEAN;
     bool known = le1_option_choice(options, "mix", mixes, &index, error);
-    *mix = index;
-    return known;
+    question->mix = index;
+    return known && read_limit(options, "clock", &question->clock_mhz, error) &&
+           read_limit(options, "power-cap", &question->power_cap_mw, error);
 }
 
 bool le1_options_question(const Le1Options *options, Le1Asked *asked, GError **error) {
@@ -91,9 +92,7 @@ bool le1_options_question(const Le1Options *options, Le1Asked *asked, GError **e
     if (!le1_options_sizes(options, asked->sizes, error))
         return le1_option_blame(options, "size", error);
     if (!le1_options_preset(options, &preset, error) ||
-        !le1_options_mix(options, &question->mix, error) ||
-        !read_limit(options, "clock", &question->clock_mhz, error) ||
-        !read_limit(options, "power-cap", &question->power_cap_mw, error) ||
+        !le1_options_mix_and_limits(options, question, error) ||
         !read_axes(options, asked, conditions, error) || !read_configs(options, conditions, error))
         return false;
     if (le1_option_given(options, "where"))
@@ -161,7 +160,6 @@ bool le1_options_subject(const Le1Options *options, Le1Asked *asked, Le1Subject 
 }
 
 void le1_say_notes(const Le1Study *study) {
-    fflush(stdout);
     for (unsigned i = 0; i < study->notes->len; i++)
         le1_say("%s", (const char *)study->notes->pdata[i]);
 }

@@ -28,7 +28,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Le1Asked, le1_asked_clear)
 // among the stored results of --bench. If it would choose none, they stay missing.
 void le1_options_adopt_experiment(Le1Options *options);
 
-bool le1_options_mix(const Le1Options *options, Le1Mix *mix, GError **error);
+// Only --mix, --clock and --power-cap.
+bool le1_options_mix_and_limits(const Le1Options *options, Le1Question *question, GError **error);
 
 // --minimize and --maximize among the study's columns; without either, it minimises `standard`.
 GArray *le1_asked_objectives(const Le1Asked *asked, const Le1Study *study, const char *standard,

@@ -1,3 +1,4 @@
+// le1-dse report: one HTML page.
 #include "dse/report/report.h"
 #include "dse/cli/command.h"
 #include "dse/cli/output.h"

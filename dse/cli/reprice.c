@@ -1,3 +1,4 @@
+// le1-dse reprice: the stored results under another technology.
 #include "dse/cli/command.h"
 #include "dse/cli/resolve.h"
 

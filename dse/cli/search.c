@@ -1,3 +1,4 @@
+// le1-dse search: the best machines of a large space, by simulating few.
 #include "dse/search/search.h"
 #include "dse/cli/command.h"
 #include "dse/cli/question.h"
@@ -24,9 +25,8 @@ static bool read_request(const Le1Options *options, Le1SearchRequest *request, G
 static GArray *read_objectives(const Le1Options *options, GError **error) {
     g_auto(GStrv) minimize = le1_option_list(options, "minimize");
     g_auto(GStrv) maximize = le1_option_list(options, "maximize");
-    const char *const usual[] = {"time_us", "area_rel", NULL};
-    return le1_objectives_parse(*minimize || *maximize ? (const char *const *)minimize : usual,
-                                (const char *const *)maximize, le1_goal_columns, error);
+    return le1_objectives_parse((const char *const *)minimize, (const char *const *)maximize,
+                                LE1_FRONT_OBJECTIVES, le1_goal_columns, error);
 }
 
 // What --bench would be, for analysis of these workloads with their weights.
@@ -65,7 +65,7 @@ typedef struct {
     const GArray *objectives;
     const char *where;
     GStrv benches;
-    Le1Mix mix;
+    Le1Question question; // but for its wish and conditions, which follow from the search
     Le1Format format;
 } Inquiry;
 
@@ -84,10 +84,27 @@ static bool write_models(const Le1Study *study, const Le1Table *best, GError **e
     return le1_models_write(folder, machines, best->count, error);
 }
 
+// Analysis reads the current versions, which another sweep may have changed meanwhile.
+static bool check_versions(const Le1Study *study, const GPtrArray *assignments, GError **error) {
+    for (unsigned i = 0; study->all->count && i < assignments->len; i++) {
+        const Le1Version *version = &((Le1Assignment *)assignments->pdata[i])->source->version;
+        g_autofree char *name = le1_version_name(version);
+        if (!g_str_equal(name, le1_table_text(study->parts->pdata[i], 0, "version")))
+            return le1_fail(error, LE1_ERROR_FAILED,
+                            "another version of %s was swept meanwhile; the same command answers"
+                            " from the stored results",
+                            version->bench);
+    }
+    return true;
+}
+
 static bool answer(const Inquiry *inquiry, GError **error) {
     const GArray *tried = inquiry->result.machines;
     if (tried->len == 0)
-        return le1_fail(error, LE1_ERROR_FAILED, "--where holds for no machine of the space");
+        return le1_fail(error, LE1_ERROR_FAILED, "no machine of the space meets %s",
+                        inquiry->question.power_cap_mw == 0 ? "--where"
+                        : inquiry->where                    ? "--where and --power-cap"
+                                                            : "--power-cap");
     g_autoptr(GArray) sizes = g_array_new(false, false, sizeof(Le1Size));
     for (unsigned i = 0; i < inquiry->session.assignments->len; i++) {
         const Le1Version *version =
@@ -98,12 +115,12 @@ static bool answer(const Inquiry *inquiry, GError **error) {
     }
     g_autofree char *refill = g_strdup_printf("%u", g_array_index(tried, Le1Machine, 0).refill);
     g_autofree char *condition = among(tried);
-    Le1Question question = {.wish = {(const char *const *)inquiry->benches, sizes,
-                                     le1_preset_name(inquiry->request.preset), refill},
-                            .mix = inquiry->mix,
-                            .conditions = (const char *[]){condition, inquiry->where, NULL}};
+    Le1Question question = inquiry->question;
+    question.wish = (Le1Wish){(const char *const *)inquiry->benches, sizes,
+                              le1_preset_name(inquiry->request.preset), refill};
+    question.conditions = (const char *[]){condition, inquiry->where, NULL};
     g_autoptr(Le1Study) study = le1_study_new(inquiry->session.sweep.store, question, error);
-    if (!study)
+    if (!study || !check_versions(study, inquiry->session.assignments, error))
         return false;
     bool single = inquiry->objectives->len == 1;
     g_autoptr(Le1Table) best = single ? le1_answer_best(study->kept, inquiry->objectives, 1)
@@ -141,7 +158,7 @@ static bool run(const Le1Options *options, GError **error) {
         .request.space = space, .objectives = objectives, .where = le1_option(options, "where")};
     Le1Session *session = &inquiry.session;
     if (!objectives || !read_request(options, &inquiry.request, error) ||
-        !le1_options_mix(options, &inquiry.mix, error) ||
+        !le1_options_mix_and_limits(options, &inquiry.question, error) ||
         !le1_option_format(options, true, &inquiry.format, error) ||
         !le1_session_open(session, options, error) ||
         !le1_session_add_workloads(session, options, error))
@@ -149,8 +166,8 @@ static bool run(const Le1Options *options, GError **error) {
     inquiry.benches = weighted_benches(session->assignments, error);
     if (!inquiry.benches)
         return false;
-    g_autoptr(Le1Goal) goal = le1_goal_new(objectives, inquiry.where, session->assignments,
-                                           inquiry.mix, session->sweep.store, error);
+    g_autoptr(Le1Goal) goal = le1_goal_new(objectives, inquiry.where, &inquiry.question,
+                                           session->assignments, session->sweep.store, error);
     if (!goal || !check_customs(session, &inquiry.request, error))
         return false;
 
@@ -176,7 +193,8 @@ const Le1Command le1_command_search = {
         " --budget 300 --seed 1\n"
         "search --bench fir,dct:2 --contexts 1-32 --minimize time_us --where \"power_mw < 200\"\n"
         "search --contexts 1-64 --width 1-16 --name blur -- ./blur in.ppm",
-    .shared = LE1_WORKLOAD_OPTIONS " tag axes where opt minimize maximize mix tech max-cycles jobs",
+    .shared = LE1_WORKLOAD_OPTIONS " tag axes where opt minimize maximize mix clock power-cap"
+                                   " tech max-cycles jobs",
     .own = (const Le1Option[]){{"budget", "N", "The most machines to simulate (default 300)"},
                                {"seed", "N", "The same seed gives the same answer (default 1)"},
                                {"random", NULL, "Sample at random instead, for comparison"},

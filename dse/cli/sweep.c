@@ -1,3 +1,4 @@
+// le1-dse sweep: what to run, where to run it, and the closing summary.
 #include "dse/cli/command.h"
 #include "dse/cli/rows.h"
 #include "dse/cli/slurm.h"

@@ -30,11 +30,11 @@ typedef struct {
     GStrv labels;
     unsigned count;
     const char **wishes; // each label, as a list by itself
-} Le1Workloads;
+} Le1Subjects;
 
-Le1Workloads *le1_subject_split(const Le1Subject *subject, GError **error);
-void le1_workloads_free(Le1Workloads *workloads);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Le1Workloads, le1_workloads_free)
+Le1Subjects *le1_subject_split(const Le1Subject *subject, GError **error);
+void le1_subjects_free(Le1Subjects *each);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Le1Subjects, le1_subjects_free)
 
 // X(name, whether it also suits a mix of workloads)
 #define LE1_PLOTS(X)                                                                               \

@@ -196,7 +196,7 @@ static bool add_mix(GString *page, Le1Subject *subject, GError **error) {
 }
 
 GString *le1_report(Le1Subject *subject, GError **error) {
-    g_autoptr(Le1Workloads) each = le1_subject_split(subject, error);
+    g_autoptr(Le1Subjects) each = le1_subject_split(subject, error);
     if (!each)
         return NULL;
     g_autoptr(GString) sections = g_string_new(NULL);

@@ -24,14 +24,13 @@ void le1_subject_clear(Le1Subject *subject) {
     g_clear_pointer(&subject->study, le1_study_free);
 }
 
-Le1Workloads *le1_subject_split(const Le1Subject *subject, GError **error) {
+Le1Subjects *le1_subject_split(const Le1Subject *subject, GError **error) {
     GStrv labels = le1_experiment_labels(subject->store, subject->question.wish.benches, error);
     if (!labels)
         return NULL;
     unsigned count = g_strv_length(labels);
-    Le1Workloads *each = g_new(Le1Workloads, 1);
-    *each =
-        (Le1Workloads){g_new(Le1Subject, count), labels, count, g_new0(const char *, 2 * count)};
+    Le1Subjects *each = g_new(Le1Subjects, 1);
+    *each = (Le1Subjects){g_new(Le1Subject, count), labels, count, g_new0(const char *, 2 * count)};
     for (unsigned i = 0; i < count; i++) {
         each->wishes[2 * i] = labels[i];
         each->subjects[i] = *subject;
@@ -41,13 +40,13 @@ Le1Workloads *le1_subject_split(const Le1Subject *subject, GError **error) {
     return each;
 }
 
-void le1_workloads_free(Le1Workloads *workloads) {
-    for (unsigned i = 0; i < workloads->count; i++)
-        le1_subject_clear(&workloads->subjects[i]);
-    g_free(workloads->subjects);
-    g_strfreev(workloads->labels);
-    g_free(workloads->wishes);
-    g_free(workloads);
+void le1_subjects_free(Le1Subjects *each) {
+    for (unsigned i = 0; i < each->count; i++)
+        le1_subject_clear(&each->subjects[i]);
+    g_free(each->subjects);
+    g_strfreev(each->labels);
+    g_free(each->wishes);
+    g_free(each);
 }
 
 Le1Figure *le1_plot_figure(const Le1Study *study, const char *title, const char *remark) {

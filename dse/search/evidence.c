@@ -50,18 +50,20 @@ static sqlite3_stmt *select_rows(const Le1Evidence *evidence, const char *column
     const Le1Version *version =
         &((Le1Assignment *)evidence->assignments->pdata[workload])->source->version;
     g_autofree char *config = le1_machine_name(machine);
+    g_autofree char *name = le1_version_name(version);
     return le1_sql_prepare(le1_store_db(evidence->store), error,
-                           "SELECT %s WHERE bench = %Q AND size = %u AND config = %Q"
-                           " AND refill = %u AND opt = %Q",
-                           columns_and_view, version->bench, version->size, config, machine->refill,
-                           le1_preset_name(evidence->preset));
+                           "SELECT %s WHERE bench = %Q AND size = %u AND version = %Q"
+                           " AND config = %Q AND refill = %u AND opt = %Q",
+                           columns_and_view, version->bench, version->size, name, config,
+                           machine->refill, le1_preset_name(evidence->preset));
 }
 
 static bool read_run(const Le1Evidence *evidence, unsigned workload, Le1Trial *trial, bool *found,
                      GError **error) {
 #define X(name) ", " #name
-    static const char columns[] = "verified AND checked_by <> 'exit status', iram_bytes,"
-                                  " dram_bytes, launches, groups" LE1_COUNTERS(X) " FROM totals";
+    static const char columns[] =
+        "verified AND checked_by <> 'exit status', iram_bytes,"
+        " dram_bytes, launches, groups" LE1_COUNTERS(X) " FROM history_totals";
 #undef X
     g_autoptr(sqlite3_stmt) row = select_rows(evidence, columns, workload, &trial->machine, error);
     if (!row)
@@ -70,7 +72,7 @@ static bool read_run(const Le1Evidence *evidence, unsigned workload, Le1Trial *t
     *found = le1_sql_next(row, &failure);
     if (*found) {
         Le1Needs *needs = &trial->needs;
-        Le1Run *run = &trial->runs[workload];
+        Le1Work *run = &trial->runs[workload];
         trial->repeatable &= sqlite3_column_int(row, 0);
         needs->iram_bytes = MAX(needs->iram_bytes, (uint64_t)sqlite3_column_int64(row, 1));
         needs->dram_bytes = MAX(needs->dram_bytes, (uint64_t)sqlite3_column_int64(row, 2));
@@ -94,7 +96,7 @@ static bool read_custom_area(const Le1Evidence *evidence, Le1Trial *trial, GErro
 
 // Groups go round the contexts, so the busiest has the count over the contexts, rounded up.
 static bool read_shares(Le1Evidence *evidence, unsigned workload, const Le1Trial *scalar,
-                        GError **error) {
+                        bool *found, GError **error) {
     g_autoptr(sqlite3_stmt) launches =
         select_rows(evidence, "groups, cycles FROM launches", workload, &scalar->machine, error);
     if (!launches)
@@ -107,6 +109,7 @@ static bool read_shares(Le1Evidence *evidence, unsigned workload, const Le1Trial
         for (uint32_t contexts = 1; contexts <= most_contexts(); contexts++)
             shares[contexts - 1] += part * ceil(groups / contexts) / groups;
     }
+    *found = shares[0] > 0; // `launches` loses a version when another is swept
     return le1_sql_finished(&failure, error);
 }
 
@@ -143,13 +146,13 @@ static void keep(Le1Evidence *evidence, Le1Trial *trial) {
 bool le1_evidence_add(Le1Evidence *evidence, const Le1Machine *machine, const Le1Trial **trial,
                       GError **error) {
     unsigned workloads = evidence->assignments->len;
-    g_autofree Le1Trial *read = g_malloc0(sizeof(Le1Trial) + workloads * sizeof(Le1Run));
+    g_autofree Le1Trial *read = g_malloc0(sizeof(Le1Trial) + workloads * sizeof(Le1Work));
     read->machine = *machine;
     read->repeatable = true;
     bool found = true;
     for (unsigned i = 0; found && i < workloads; i++)
         if (!read_run(evidence, i, read, &found, error) ||
-            (found && evidence->trials->len == 0 && !read_shares(evidence, i, read, error)))
+            (found && evidence->trials->len == 0 && !read_shares(evidence, i, read, &found, error)))
             return false;
     if (found && !read_custom_area(evidence, read, error))
         return false;
@@ -189,7 +192,7 @@ Le1Needs le1_evidence_needs(const Le1Evidence *evidence, const Le1Machine *machi
 }
 
 double le1_least_cycles(const Le1Trial *witness, unsigned workload, const Le1Machine *machine) {
-    const Le1Run *run = &witness->runs[workload];
+    const Le1Work *run = &witness->runs[workload];
     const Le1Counters *counted = &run->counters;
     if (witness->machine.contexts == machine->contexts && witness->machine.banks == machine->banks)
         return (double)counted->cycles;

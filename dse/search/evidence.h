@@ -7,19 +7,19 @@
 typedef struct {
     Le1Counters counters;
     uint32_t launches, groups;
-} Le1Run;
+} Le1Work;
 
 // All the workloads on one machine. One chip runs them, so it has the largest of their needs.
 typedef struct {
     Le1Machine machine;
     Le1Needs needs;
     bool repeatable; // its results were the recording's, so its work is any machine's with its core
-    Le1Run runs[];
+    Le1Work runs[];
 } Le1Trial;
 
 typedef struct Le1Evidence Le1Evidence;
 
-// It does not own the assignments, whose versions must be the current ones.
+// It does not own the assignments.
 Le1Evidence *le1_evidence_new(Le1Store *store, const GPtrArray *assignments, Le1Preset preset);
 void le1_evidence_free(Le1Evidence *evidence);
 

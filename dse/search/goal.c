@@ -6,7 +6,7 @@
 #include <math.h>
 
 // X(column, 1 if fewer cycles or smaller memories never raise it, -1 if they never lower it)
-#define RESULTS(X) X(cycles, 1) X(time_us, 1) X(energy_uj, 1) X(speedup, -1)
+#define RESULTS(X) X(cycles, 1) X(time_us, 1) X(energy_uj, 1) X(speedup, -1) X(clock_mhz, -1)
 #define CHIP(X)                                                                                    \
     X(fmax_mhz, -1) X(fmax_low_mhz, -1) X(fmax_high_mhz, -1) X(power_mw, 1) X(area_rel, 1)
 
@@ -29,19 +29,19 @@ struct Le1Goal {
     unsigned columns[LE1_MAX_OBJECTIVES];
     Le1Condition *condition; // or NULL
     const GPtrArray *assignments;
-    Le1Mix mix;
+    const Le1Question *question;
     const Le1Store *store;
 };
 
-Le1Goal *le1_goal_new(const GArray *objectives, const char *where, const GPtrArray *assignments,
-                      Le1Mix mix, const Le1Store *store, GError **error) {
+Le1Goal *le1_goal_new(const GArray *objectives, const char *where, const Le1Question *question,
+                      const GPtrArray *assignments, const Le1Store *store, GError **error) {
     if (objectives->len > LE1_MAX_OBJECTIVES) {
         le1_fail(error, LE1_ERROR_LIMIT, "a search takes at most %d objectives",
                  LE1_MAX_OBJECTIVES);
         return NULL;
     }
     g_autoptr(Le1Goal) goal = g_new(Le1Goal, 1);
-    *goal = (Le1Goal){objectives, .assignments = assignments, .mix = mix, .store = store};
+    *goal = (Le1Goal){objectives, .assignments = assignments, .question = question, .store = store};
     for (unsigned i = 0; i < objectives->len; i++)
         while (!g_str_equal(le1_goal_columns[goal->columns[i]],
                             g_array_index(objectives, Le1Objective, i).column))
@@ -69,9 +69,24 @@ bool le1_goal_is_monotone(const Le1Goal *goal) {
     return true;
 }
 
+typedef struct {
+    Le1Silicon slowed; // as it runs
+    Le1Silicon shown;  // as its columns show it: with its own Fmax, but the power that it draws
+} Chip;
+
+static Chip chip_of(const Le1Goal *goal, const Le1Machine *machine, Le1Needs needs) {
+    Chip chip = {.shown = le1_silicon_estimate(le1_store_technology(goal->store), machine, needs)};
+    chip.slowed =
+        le1_slow_down(&chip.shown, goal->question->clock_mhz, goal->question->power_cap_mw);
+    chip.shown.power_mw = chip.slowed.power_mw;
+    chip.shown.measured = chip.slowed.measured;
+    return chip;
+}
+
 // Joins the workloads' amounts as analysis does.
 static void find_results(const Le1Goal *goal, const Le1Supposal *supposal, const Le1Silicon *chip,
                          double *values) {
+    bool sums = goal->question->mix == LE1_MIX_SUM;
     enum { CYCLES, ENERGY, SCALAR_CYCLES, AMOUNTS };
     double totals[AMOUNTS] = {0}, weights = 0;
     for (unsigned i = 0; i < goal->assignments->len; i++) {
@@ -83,48 +98,52 @@ static void find_results(const Le1Goal *goal, const Le1Supposal *supposal, const
                                    (double)supposal->scalar->runs[i].counters.cycles};
         double weight = ((Le1Assignment *)goal->assignments->pdata[i])->source->weight;
         for (unsigned j = 0; j < AMOUNTS; j++)
-            totals[j] += weight * (goal->mix == LE1_MIX_SUM ? amounts[j] : log(amounts[j]));
+            totals[j] += weight * (sums ? amounts[j] : log(amounts[j]));
         weights += weight;
     }
-    for (unsigned j = 0; goal->mix != LE1_MIX_SUM && j < AMOUNTS; j++)
+    for (unsigned j = 0; !sums && j < AMOUNTS; j++)
         totals[j] = exp(totals[j] / weights);
     values[AT_cycles] = totals[CYCLES];
     values[AT_time_us] = totals[CYCLES] / chip->fmax_mhz;
     values[AT_energy_uj] = totals[ENERGY];
     values[AT_speedup] = totals[SCALAR_CYCLES] / totals[CYCLES];
+    values[AT_clock_mhz] = chip->fmax_mhz;
 }
 
-static bool test(Le1Goal *goal, const Le1Machine *machine, const Le1Silicon *chip,
-                 const double *values, bool *may_hold, GError **error) {
+// `values` is NULL while the machine's results are unknown.
+static bool test(Le1Goal *goal, const Le1Machine *machine, const Chip *chip, const double *values,
+                 bool *may_hold, GError **error) {
+    *may_hold = chip->slowed.fmax_mhz > 0;
+    if (!*may_hold || !goal->condition)
+        return true;
     for (unsigned i = 0; result_columns[i]; i++)
         le1_condition_suppose(goal->condition, result_columns[i], values ? values[i] : NAN);
-    return le1_condition_test(goal->condition, machine, chip, may_hold, error);
+    le1_condition_suppose(goal->condition, "clock_mhz", chip->slowed.fmax_mhz);
+    return le1_condition_test(goal->condition, machine, &chip->shown, may_hold, error);
 }
 
 bool le1_goal_judge(Le1Goal *goal, const Le1Supposal *supposal, double *point, bool *holds,
                     GError **error) {
     const Le1Machine *machine = supposal->machine;
-    Le1Silicon chip =
-        le1_silicon_estimate(le1_store_technology(goal->store), machine, supposal->needs);
+    Chip chip = chip_of(goal, machine, supposal->needs);
     double values[COLUMN_COUNT], *next_axis = &values[AT_AXES];
-    find_results(goal, supposal, &chip, values);
-#define COPY(column, ...) values[AT_##column] = chip.column;
+    find_results(goal, supposal, &chip.slowed, values);
+#define COPY(column, ...) values[AT_##column] = chip.shown.column;
     CHIP(COPY)
     for (Le1Axis axis = 0; axis < LE1_AXIS_COUNT; axis++)
         if (le1_axes[axis].kind != LE1_KIND_TEXT)
             *next_axis++ = le1_axis_get(machine, axis);
     for (unsigned i = 0; i < goal->objectives->len; i++)
         point[i] = g_array_index(goal->objectives, Le1Objective, i).sign *
-                   log(MAX(values[goal->columns[i]], DBL_MIN));
-    *holds = true;
-    return !goal->condition || test(goal, machine, &chip, values, holds, error);
+                   log(fmin(fmax(values[goal->columns[i]], DBL_MIN), DBL_MAX));
+    return test(goal, machine, &chip, values, holds, error);
 }
 
 bool le1_goal_admits(Le1Goal *goal, const Le1Machine *machine, Le1Needs needs, bool *may_hold,
                      GError **error) {
     *may_hold = true;
-    if (!goal->condition)
+    if (!goal->condition && goal->question->power_cap_mw == 0)
         return true;
-    Le1Silicon chip = le1_silicon_estimate(le1_store_technology(goal->store), machine, needs);
+    Chip chip = chip_of(goal, machine, needs);
     return test(goal, machine, &chip, NULL, may_hold, error);
 }

@@ -1,7 +1,7 @@
 // What a search is after: its objectives and its condition, for a machine with supposed cycles.
 #pragma once
 
-#include "dse/analysis/mix.h"
+#include "dse/analysis/study.h"
 #include "dse/search/evidence.h"
 #include "dse/search/frontier.h"
 
@@ -10,10 +10,10 @@ typedef struct Le1Goal Le1Goal;
 // The columns that can be objectives, then NULL.
 extern const char *const le1_goal_columns[];
 
-// `objectives` is an array of Le1Objective, and `where` may be NULL. It keeps the arrays and the
-// store, but does not own them.
-Le1Goal *le1_goal_new(const GArray *objectives, const char *where, const GPtrArray *assignments,
-                      Le1Mix mix, const Le1Store *store, GError **error);
+// `objectives` is an array of Le1Objective, and `where` may be NULL. Of the question, only the mix
+// and the limits on clock and power count. It keeps what it is given, but does not own it.
+Le1Goal *le1_goal_new(const GArray *objectives, const char *where, const Le1Question *question,
+                      const GPtrArray *assignments, const Le1Store *store, GError **error);
 void le1_goal_free(Le1Goal *goal);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Le1Goal, le1_goal_free)
 
@@ -36,6 +36,6 @@ typedef struct {
 bool le1_goal_judge(Le1Goal *goal, const Le1Supposal *supposal, double *point, bool *holds,
                     GError **error);
 
-// Whether the condition may hold for the machine, whatever its cycles.
+// Whether the machine fits the power cap and the condition may hold for it, whatever its cycles.
 bool le1_goal_admits(Le1Goal *goal, const Le1Machine *machine, Le1Needs needs, bool *may_hold,
                      GError **error);

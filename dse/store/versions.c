@@ -16,7 +16,7 @@ Le1ToolDigest le1_tool_digest(void) {
     return digest;
 }
 
-static char *version_name(const Le1Version *version) {
+char *le1_version_name(const Le1Version *version) {
     g_autofree char *both = g_strconcat(version->digest, le1_tool_digest().text, NULL);
     char *name = g_compute_checksum_for_string(G_CHECKSUM_SHA256, both, -1);
     name[VERSION_DIGITS] = '\0';
@@ -56,7 +56,7 @@ static bool add_recording(Le1Store *store, const Le1Version *version, GBytes *re
 static bool select_version(Le1Store *store, const Le1Version *version, GBytes *recording,
                            sqlite3_int64 *id, GError **error) {
     sqlite3 *db = store->db;
-    g_autofree char *name = version_name(version);
+    g_autofree char *name = le1_version_name(version);
     sqlite3_int64 workload = 0, now = 0;
     // The last sweep has the latest time even if the clock was set back, since `merge` goes by it.
     return le1_store_add_workload(store, version, &workload, error) &&
@@ -90,7 +90,7 @@ bool le1_store_select_version(Le1Store *store, const Le1Version *version, GBytes
 
 bool le1_store_find_version(Le1Store *store, const Le1Version *version, int64_t *id,
                             GError **error) {
-    g_autofree char *name = version_name(version);
+    g_autofree char *name = le1_version_name(version);
     sqlite3_int64 row = 0;
     bool read = le1_sql_integer(store->db, &row, error,
                                 "SELECT v.id FROM workload_rows w JOIN version_rows v"

@@ -15,6 +15,9 @@ typedef struct {
     const char *tag;     // or NULL
 } Le1Version;
 
+// Its `version` in the views. The caller frees it.
+char *le1_version_name(const Le1Version *version);
+
 // Makes this the version that the views show, and gives its id. `recording` may be NULL if stored.
 bool le1_store_select_version(Le1Store *store, const Le1Version *version, GBytes *recording,
                               int64_t *id, GError **error);

@@ -16,6 +16,8 @@ static void a_proven_answer_is_the_full_sweeps(void **state) {
         {"pareto", "--bench k:3,fastwalsh --where 'banks > 1 and time_us < 100'"},
         {"pareto", "--bench k,fastwalsh:0.01 --mix sum --minimize cycles,area_rel"},
         {"best", "--bench k --minimize time_us --where 'power_mw < 120'"},
+        {"best", "--bench k --minimize time_us --power-cap 40 --where 'clock_mhz > 150'"},
+        {"pareto", "--bench k --minimize time_us,energy_uj,power_mw --clock 100 --power-cap 8"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         const char *size = strstr(cases[i].question, "fastwalsh") ? "--size 1024" : "";
@@ -50,6 +52,8 @@ static void an_impossible_condition_is_said(void **state) {
     run(1, "le1-dse search --kernel k.sim --where 'power_mw < 1'");
     assert_contains(messages(), "no machine");
     assert_null(strstr(messages(), "is proven"));
+    run(1, "le1-dse search --kernel k.sim --power-cap 0.5");
+    assert_contains(messages(), "--power-cap");
 }
 
 int main(void) {
