@@ -32,8 +32,7 @@ static uint32_t word_at(const uint8_t *words, uint32_t index) {
     return little_endian(words + 4 * index, 4);
 }
 
-// NULL unless a whole string lies at that address among the program's constants.
-static const char *constant_string(const Le1Image *image, uint32_t address) {
+const char *le1_constant_string(const Le1Image *image, uint32_t address) {
     gsize size = 0;
     const char *data = image->constants ? g_bytes_get_data(image->constants, &size) : NULL;
     uint32_t offset = address - LE1_CONSTANTS_ADDRESS;
@@ -114,8 +113,8 @@ static bool append_lane(GString *text, const Le1Image *image, const Specifier *s
         g_string_append_printf(text, format, width, precision, float_value(bits, bytes));
     } else if (conversion == 'c') {
         g_string_append_printf(text, format, width, -1, (int)(uint8_t)bits);
-    } else if (conversion == 's' && constant_string(image, bits)) {
-        g_string_append_printf(text, format, width, precision, constant_string(image, bits));
+    } else if (conversion == 's' && le1_constant_string(image, bits)) {
+        g_string_append_printf(text, format, width, precision, le1_constant_string(image, bits));
     } else if (conversion == 'p') {
         g_autofree char *address = g_strdup_printf("0x%x", (uint32_t)bits);
         g_string_append_printf(text, "%*s", strchr(specifier->flags, '-') ? -width : width,
@@ -144,7 +143,7 @@ static bool append_argument(GString *text, const Le1Image *image, const Specifie
 
 // A specifier that is malformed, or has no argument to suit it, stands as it was written.
 static void append_record(GString *text, const Le1Image *image, const uint8_t *record) {
-    const char *format = constant_string(image, word_at(record, LE1_RECORD_FORMAT));
+    const char *format = le1_constant_string(image, word_at(record, LE1_RECORD_FORMAT));
     const uint8_t *words = record + 4 * LE1_RECORD_HEADER;
     Bytes arguments = {words, words + 4 * word_at(record, LE1_RECORD_COUNT)}, argument;
     while (format && *format) {

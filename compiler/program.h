@@ -67,6 +67,10 @@ Le1Program *le1_program_link(Le1Program *const *inputs, uint32_t count, const ch
                              GString *log, GError **error);
 Le1Program *le1_program_build(const Le1SourceCode *source, GString *log, GError **error);
 
+// The same program, but its kernels check each access against the bounds of its variable or
+// argument. They are for the basic preset only, and need the sizes that machine/abi.h describes.
+Le1Program *le1_program_checked(const Le1Program *program, GError **error);
+
 Le1Program *le1_program_ref(Le1Program *program);
 void le1_program_unref(Le1Program *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Le1Program, le1_program_unref)

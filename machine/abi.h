@@ -31,6 +31,20 @@
 #define LE1_TRAP_BARRIER 0xfffffff1u
 // Likewise code that the language says can never run.
 #define LE1_TRAP_UNREACHABLE 0xfffffff2u
+// Likewise an access that fails the bounds check of a checked kernel, after it has left a record.
+#define LE1_TRAP_OVERRUN 0xfffffff3u
+
+// A checked kernel finds the size of each pointer argument at the start of the constants, in a word
+// for each parameter. Its records lie in the part of the lock's memory that no context uses: one
+// for each context, modulo their count.
+#define LE1_SIZES_ADDRESS LE1_CONSTANTS_ADDRESS
+#define LE1_OVERRUNS_ADDRESS (LE1_LOCK_ADDRESS + 256)
+#define LE1_OVERRUN_RECORDS 16
+#define LE1_OVERRUN_NAME 0   // the address of a constant string
+#define LE1_OVERRUN_SIZE 1   // of the variable or argument
+#define LE1_OVERRUN_OFFSET 2 // of the access in it
+#define LE1_OVERRUN_ACCESS 3 // twice its bytes, plus 1 for a store
+#define LE1_OVERRUN_WORDS 4
 
 // A launch has at most this many work-items, so that the compiler knows that ids do not wrap.
 #define LE1_MAX_LAUNCH_ITEMS (1u << 29)

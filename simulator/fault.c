@@ -26,6 +26,8 @@ static char *describe(const Le1Fault *fault, uint64_t max_cycles) {
         return g_strdup("only some of the work-items reach a barrier");
     case LE1_FAULT_UNREACHABLE:
         return g_strdup("code with undefined behaviour is reached");
+    case LE1_FAULT_OVERRUN:
+        return g_strdup("an access fails its bounds check");
     case LE1_FAULT_TOO_LONG:
         return g_strdup_printf("the run takes more than %" PRIu64 " cycles", max_cycles);
     case LE1_FAULT_NONE:

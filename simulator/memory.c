@@ -31,6 +31,8 @@ static Le1FaultKind judge(const Le1Guard *guard, const Le1Site *site, uint32_t a
         return LE1_FAULT_BARRIER;
     if (site->store && address == LE1_TRAP_UNREACHABLE)
         return LE1_FAULT_UNREACHABLE;
+    if (site->store && address == LE1_TRAP_OVERRUN)
+        return LE1_FAULT_OVERRUN;
     if (address % site->bytes != 0)
         return LE1_FAULT_MISALIGNED;
     if (address >= guard->dram_bytes)

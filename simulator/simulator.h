@@ -22,6 +22,7 @@ typedef enum {
     LE1_FAULT_READ_ONLY,
     LE1_FAULT_BARRIER,     // a store to LE1_TRAP_BARRIER
     LE1_FAULT_UNREACHABLE, // a store to LE1_TRAP_UNREACHABLE
+    LE1_FAULT_OVERRUN,     // a store to LE1_TRAP_OVERRUN
     LE1_FAULT_TOO_LONG,    // past max_cycles
 } Le1FaultKind;
 

@@ -163,7 +163,7 @@ IrUnit *custom_isolate(Llvm *llvm, LLVMValueRef function, GError **error) {
     LLVMValueRef wrapper = add_wrapper(llvm, function);
     llvm_run_passes(module, "globaldce");
     front_specialize(llvm, wrapper, &no_parameters, &shape);
-    if (!front_inline(wrapper, error))
+    if (!front_inline(wrapper, false, error))
         return NULL;
     EACH_FUNCTION (other, module)
         if (other != wrapper && !LLVMIsDeclaration(other))

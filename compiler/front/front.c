@@ -54,8 +54,13 @@ IrUnit *front_translate(const Le1Program *program, const char *kernel, const Le1
     bool prints = LLVMGetNamedFunction(module, PRINTF_FUNCTION) != NULL;
     dump(passes, "clang", module);
     front_specialize(llvm, function, info, shape);
-    if (!front_inline(function, error))
+    bool is_checked = front_is_checked(program);
+    if (is_checked)
+        front_mark_accesses(llvm, module);
+    if (!front_inline(function, is_checked, error))
         return NULL;
+    if (is_checked)
+        front_check_accesses(llvm, function, info);
     front_optimize(llvm, function, shape);
     if (barriers == FRONT_BARRIERS_AS_STATES)
         front_barriers_to_states(llvm, function);

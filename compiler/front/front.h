@@ -19,5 +19,8 @@ IrUnit *front_translate(const Le1Program *program, const char *kernel, const Le1
 // The program with its built-ins linked. The program keeps it.
 GBytes *front_linked_bitcode(const Le1Program *program, GError **error);
 
+// Whether it comes from le1_program_checked().
+bool front_is_checked(const Le1Program *program);
+
 // A program like `model`, but whose kernels are compiled from `linked`, which it takes.
 Le1Program *front_program_with_code(const Le1Program *model, GBytes *linked);

@@ -16,6 +16,10 @@ typedef struct {
 
 // Clang keeps every variable in memory, which costs nothing once it has become a register.
 static uint64_t size_of(LLVMValueRef instruction) {
+    LLVMValueRef callee = llvm_callee(instruction);
+    if (callee && (g_str_has_prefix(llvm_name(callee), "llvm.lifetime.") ||
+                   g_str_has_prefix(llvm_name(callee), ACCESS_MARK)))
+        return 0;
     switch (LLVMGetInstructionOpcode(instruction)) {
     case LLVMAlloca:
     case LLVMBitCast:
@@ -38,12 +42,11 @@ static Summary summarize(LLVMValueRef function, GHashTable *summaries) {
     llvm_find_local_variables(function, locals);
     Summary summary = {.needs_kernel = g_hash_table_size(locals) > 0};
     EACH_INSTRUCTION (instruction, function) {
-        LLVMValueRef callee = llvm_callee(instruction);
-        const Summary *inner = g_hash_table_lookup(summaries, callee);
+        const Summary *inner = g_hash_table_lookup(summaries, llvm_callee(instruction));
         if (inner && inner->is_inlined) {
             summary.size = MIN(summary.size + inner->size, UINT32_MAX);
             summary.needs_kernel |= inner->needs_kernel;
-        } else if (!callee || !g_str_has_prefix(llvm_name(callee), "llvm.lifetime.")) {
+        } else {
             summary.size += size_of(instruction);
             summary.needs_kernel |= llvm_calls(instruction, BARRIER_PRIMITIVE) ||
                                     llvm_calls(instruction, LOCAL_ID_PRIMITIVE) ||
@@ -75,7 +78,7 @@ static bool should_inline(LLVMValueRef function, const Summary *summary) {
     return summary->size <= SMALL_FUNCTION || summary->size * (calls - 1) <= MOST_GROWTH;
 }
 
-bool front_inline(LLVMValueRef kernel, GError **error) {
+bool front_inline(LLVMValueRef kernel, bool is_checked, GError **error) {
     g_autoptr(GPtrArray) functions = g_ptr_array_new();
     LLVMValueRef recursive = llvm_order_callees(kernel, functions);
     g_assert(!recursive);
@@ -88,7 +91,9 @@ bool front_inline(LLVMValueRef kernel, GError **error) {
             return le1_fail(error, LE1_ERROR_LIMIT,
                             "with its calls inlined, '%s' passes the limit of %d operations",
                             llvm_name(function), LE1_MAX_KERNEL_OPERATIONS);
-        all[i].is_inlined = function != kernel && should_inline(function, &all[i]);
+        all[i].is_inlined =
+            function != kernel && (should_inline(function, &all[i]) ||
+                                   (is_checked && front_is_pointer_builtin(function)));
         g_hash_table_insert(summaries, function, &all[i]);
         llvm_remove_attribute(function, LLVMAttributeFunctionIndex, "optnone");
         llvm_remove_attribute(function, LLVMAttributeFunctionIndex, "noinline");

@@ -100,6 +100,11 @@ bool llvm_calls(LLVMValueRef instruction, const char *name) {
     return callee && g_str_equal(llvm_name(callee), name);
 }
 
+bool llvm_is_gep(LLVMValueRef value) {
+    return LLVMIsAGetElementPtrInst(value) ||
+           (LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMGetElementPtr);
+}
+
 unsigned llvm_address_space(LLVMValueRef pointer) {
     return LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
 }
@@ -138,6 +143,12 @@ void llvm_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, cons
         LLVMRemoveCallSiteEnumAttribute(function, index, attribute_kind(name));
     else
         LLVMRemoveEnumAttributeAtIndex(function, index, attribute_kind(name));
+}
+
+void llvm_hide_effects(LLVMValueRef function) {
+    enum { ONLY_INACCESSIBLE_MEMORY = 3 << 2 }; // as LLVM encodes the `memory` attribute
+    llvm_add_attribute(function, LLVMAttributeFunctionIndex, "memory", ONLY_INACCESSIBLE_MEMORY);
+    llvm_add_attribute(function, LLVMAttributeFunctionIndex, "nounwind", 0);
 }
 
 LLVMTypeRef llvm_by_value_type(LLVMValueRef function, unsigned parameter) {

@@ -34,6 +34,8 @@ const char *llvm_name(LLVMValueRef value);
 // The function that an instruction calls, or NULL if it is no call of a function.
 LLVMValueRef llvm_callee(LLVMValueRef instruction);
 bool llvm_calls(LLVMValueRef instruction, const char *name);
+// For an instruction or a constant expression.
+bool llvm_is_gep(LLVMValueRef value);
 unsigned llvm_address_space(LLVMValueRef pointer);
 LLVMValueRef llvm_word(const Llvm *llvm, uint32_t number);
 // The text of a metadata string. The caller frees it.
@@ -46,6 +48,8 @@ void llvm_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const c
                         uint64_t value);
 // Also for a call.
 void llvm_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
+// Says that the function has effects, but none on the program's memory.
+void llvm_hide_effects(LLVMValueRef function);
 // The type of a struct that the parameter passes by value, or NULL.
 LLVMTypeRef llvm_by_value_type(LLVMValueRef function, unsigned parameter);
 

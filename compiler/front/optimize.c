@@ -136,7 +136,6 @@ static bool is_costly(LLVMValueRef instruction) {
 
 // Each mark has a number of its own, or the marks of two arms would be merged.
 static void mark_costly_blocks(Llvm *llvm, LLVMModuleRef module) {
-    enum { ONLY_INACCESSIBLE_MEMORY = 3 << 2 }; // as LLVM encodes the `memory` attribute
     LLVMBasicBlockRef marked = NULL;
     LLVMValueRef mark = NULL;
     uint32_t count = 0;
@@ -153,8 +152,7 @@ static void mark_costly_blocks(Llvm *llvm, LLVMModuleRef module) {
     }
     if (!mark)
         return;
-    llvm_add_attribute(mark, LLVMAttributeFunctionIndex, "memory", ONLY_INACCESSIBLE_MEMORY);
-    llvm_add_attribute(mark, LLVMAttributeFunctionIndex, "nounwind", 0);
+    llvm_hide_effects(mark);
     llvm_add_attribute(mark, LLVMAttributeFunctionIndex, "willreturn", 0);
 }
 

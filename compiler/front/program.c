@@ -17,6 +17,7 @@ struct Le1Program {
     GMutex lock;    // guards `linked`
     GBytes *linked; // NULL until it is needed
     char *macro_texts;
+    bool is_checked;
 };
 
 static void program_clear(void *data) {
@@ -72,9 +73,23 @@ Le1Program *front_program_with_code(const Le1Program *model, GBytes *linked) {
                             g_array_ref(model->kernels),
                             g_hash_table_ref(model->files),
                             .linked = linked,
-                            .macro_texts = g_strdup(model->macro_texts)};
+                            .macro_texts = g_strdup(model->macro_texts),
+                            .is_checked = model->is_checked};
     g_mutex_init(&program->lock);
     return program;
+}
+
+Le1Program *le1_program_checked(const Le1Program *program, GError **error) {
+    GBytes *linked = front_linked_bitcode(program, error);
+    if (!linked)
+        return NULL;
+    Le1Program *checked = front_program_with_code(program, g_bytes_ref(linked));
+    checked->is_checked = true;
+    return checked;
+}
+
+bool front_is_checked(const Le1Program *program) {
+    return program->is_checked;
 }
 
 // Makes sure that an executable lacks no function. A failure goes to the log too, unless Clang has

@@ -15,6 +15,12 @@
 #define COSTLY_MARK "__le1_costly"
 // A constant array that stands for the launch's arguments.
 #define ARGUMENTS_SYMBOL "__le1_arguments"
+// In a checked kernel. Followed by an address space, this comes before an access until it becomes
+// a check, which takes a condition and then the words of its record: see machine/abi.h.
+#define ACCESS_MARK "__le1_access."
+#define CHECK_PRIMITIVE "__le1_check"
+// A constant array that stands for LE1_SIZES_ADDRESS.
+#define SIZES_SYMBOL "__le1_sizes"
 
 // Adds the built-ins that a program's kernels need, and drops what they do not. Afterwards only the
 // kernels have external linkage.
@@ -25,8 +31,14 @@ void front_specialize(Llvm *llvm, LLVMValueRef kernel, const Le1KernelInfo *info
                       const Le1Shape *shape);
 
 // Afterwards only the kernel has ids, barriers and local variables, and each other function
-// takes its arguments in registers.
-bool front_inline(LLVMValueRef kernel, GError **error);
+// takes its arguments in registers. In a checked kernel no call of a pointer built-in remains.
+bool front_inline(LLVMValueRef kernel, bool is_checked, GError **error);
+
+// These make a checked kernel: the first before inlining, and the second after it.
+void front_mark_accesses(Llvm *llvm, LLVMModuleRef module);
+void front_check_accesses(Llvm *llvm, LLVMValueRef kernel, const Le1KernelInfo *info);
+// Whether it is a built-in that takes a pointer.
+bool front_is_pointer_builtin(LLVMValueRef function);
 
 void front_optimize(Llvm *llvm, LLVMValueRef kernel, const Le1Shape *shape);
 

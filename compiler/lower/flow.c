@@ -82,7 +82,7 @@ static void lower_terminator(const Flow *flow, const Node *node, LLVMValueRef te
     }
     Words results = NULL;
     if (LLVMIsAUnreachableInst(terminator))
-        lower_trap(lowering);
+        lower_trap(lowering, LE1_TRAP_UNREACHABLE);
     else if (!LLVMIsAReturnInst(terminator))
         lower_unsupported(lowering, terminator);
     else if (LLVMGetNumOperands(terminator))

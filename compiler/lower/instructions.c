@@ -269,6 +269,10 @@ static Words lower_call(Lowering *lowering, LLVMValueRef call) {
         return lower_unsupported(lowering, call);
     if (LLVMGetIntrinsicID(source))
         return lower_intrinsic(lowering, call);
+    if (llvm_calls(call, CHECK_PRIMITIVE)) {
+        lower_check(lowering, call);
+        return NULL;
+    }
     if (LLVMIsDeclaration(source)) {
         IrValue *result = lower_primitive(lowering, call, llvm_name(source));
         return result ? copy_words(lowering, &result, 1) : lower_unsupported(lowering, call);

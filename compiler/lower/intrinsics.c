@@ -196,7 +196,7 @@ Words lower_intrinsic(Lowering *lowering, LLVMValueRef call) {
         return result;
     }
     if (is_intrinsic(name, "trap")) {
-        lower_trap(lowering);
+        lower_trap(lowering, LE1_TRAP_UNREACHABLE);
         return result;
     }
     if (strstr(name, ".with.overflow."))

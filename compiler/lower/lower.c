@@ -1,4 +1,5 @@
 // The unit as a whole: its functions, lowered as calls reach them, and its places.
+#include "compiler/front/steps.h"
 #include "compiler/lower/lowering.h"
 #include "compiler/runtime/runtime.h"
 
@@ -173,12 +174,15 @@ IrUnit *lower_kernel(Llvm *llvm, LLVMValueRef kernel, const Le1KernelInfo *info,
         .places_by_text = by_text,
         .bases = bases,
         .addresses = addresses,
-        .constants = g_byte_array_new(),
+        .constants = g_array_new(false, true, 1),
     };
+    if (LLVMGetNamedGlobal(LLVMGetGlobalParent(kernel), SIZES_SYMBOL))
+        g_array_set_size(lowering.constants, 4 * info->parameter_count);
     lower_function_for(&lowering, kernel);
     LIST_EACH (LLVMValueRef, source, lowering.sources)
         lower_body(&lowering, source, g_hash_table_lookup(functions, source));
-    unit->constants = g_byte_array_free_to_bytes(lowering.constants);
+    size_t constant_bytes = lowering.constants->len;
+    unit->constants = g_bytes_new_take(g_array_free(lowering.constants, false), constant_bytes);
     if (!lowering.error)
         return g_steal_pointer(&unit);
     g_propagate_error(error, lowering.error);

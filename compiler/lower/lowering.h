@@ -8,6 +8,7 @@
 #pragma once
 
 #include "compiler/lower/lower.h"
+#include "machine/abi.h"
 
 typedef IrValue **Words;
 
@@ -32,8 +33,9 @@ typedef struct {
     GHashTable *functions;      // by their sources
     GHashTable *places;         // by LLVM's locations
     GHashTable *places_by_text;
-    GHashTable *bases, *addresses; // IrAccess.base by variable; addresses by constant variable
-    GByteArray *constants;
+    GHashTable *bases;     // IrAccess.base by variable
+    GHashTable *addresses; // by variable: a constant's address, or any other's object
+    GArray *constants;     // bytes
 
     // The function in hand.
     LLVMValueRef source;
@@ -114,7 +116,9 @@ void lower_store(Lowering *lowering, LLVMValueRef store);
 // For memcpy, memmove and memset.
 void lower_block_operation(Lowering *lowering, LLVMValueRef call);
 Words lower_kernel_argument(Lowering *lowering, unsigned index);
-void lower_trap(Lowering *lowering);
+// `trap` is one of machine/abi.h.
+void lower_trap(Lowering *lowering, uint32_t trap);
+void lower_check(Lowering *lowering, LLVMValueRef call);
 
 // variables.c
 // The address of an alloca or of a global variable.

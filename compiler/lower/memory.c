@@ -3,8 +3,6 @@
 // and a halfword at its address XOR 2. Each access is split into pieces that are surely aligned.
 #include "compiler/lower/lowering.h"
 
-#include "machine/abi.h"
-
 // Somewhere in memory; the functions here take offsets from it.
 typedef struct {
     IrValue *address;
@@ -136,9 +134,34 @@ Words lower_kernel_argument(Lowering *lowering, unsigned index) {
     return words;
 }
 
-void lower_trap(Lowering *lowering) {
-    emit_number(lowering, LE1_STW, number(lowering, LE1_TRAP_UNREACHABLE), 0)->access =
+// As a private store it does not make the kernel one that synchronizes.
+static void store_for_host(Lowering *lowering, IrValue *address, IrValue *word) {
+    emit(lowering, LE1_STW, address, word)->access =
         (IrAccess){.space = IR_SPACE_PRIVATE, .is_volatile = true};
+}
+
+void lower_trap(Lowering *lowering, uint32_t trap) {
+    store_for_host(lowering, number(lowering, trap), number(lowering, 0));
+}
+
+// The failing side joins the other again, so that barriers after it stay uniform.
+void lower_check(Lowering *lowering, LLVMValueRef call) {
+    IrValue *passes = lower_operand(lowering, call, 0)[0];
+    if (ir_is_number(passes, 1))
+        return;
+    IrBlock *failure = ir_block_new(lowering->function), *after = ir_block_new(lowering->function);
+    ir_branch(&lowering->at, passes, after, failure)->number = IR_ODDS_NEARLY_ALWAYS;
+    lowering->at.block = failure;
+    IrValue *record = emit_number(lowering, LE1_AND, ir_add(&lowering->at, IR_CONTEXT, 0, NULL),
+                                  LE1_OVERRUN_RECORDS - 1);
+    record = emit_number(lowering, IR_MUL, record, 4 * LE1_OVERRUN_WORDS);
+    for (unsigned i = 0; i < LE1_OVERRUN_WORDS; i++)
+        store_for_host(lowering,
+                       emit_number(lowering, LE1_ADD, record, LE1_OVERRUNS_ADDRESS + 4 * i),
+                       lower_operand(lowering, call, 1 + i)[0]);
+    lower_trap(lowering, LE1_TRAP_OVERRUN);
+    ir_jump(&lowering->at, after);
+    lowering->at.block = after;
 }
 
 // A memcpy, memmove or memset.

@@ -1,7 +1,6 @@
 // Where variables lie, and which of them an access can touch.
 #include "compiler/front/steps.h"
 #include "compiler/lower/lowering.h"
-#include "machine/abi.h"
 #include "machine/semantics.h"
 
 // For the code of a constant expression over the addresses of other constants.
@@ -29,7 +28,8 @@ static void write_constant(Lowering *lowering, LLVMValueRef constant, uint32_t o
     uint32_t lane_bytes = (type_lane_bits(type) + 7) / 8, lane_words = words_for(8 * lane_bytes);
     for (uint32_t lane = 0; lane < type_lanes(type); lane++, words += lane_words)
         for (uint32_t i = 0; i < lane_bytes; i++)
-            lowering->constants->data[offset++] = evaluate(words[i / 4]) >> 8 * (i % 4);
+            g_array_index(lowering->constants, uint8_t, offset++) =
+                evaluate(words[i / 4]) >> 8 * (i % 4);
 }
 
 static uint64_t round_up(uint64_t bytes, uint64_t alignment) {
@@ -41,7 +41,7 @@ static uint32_t place_constant(Lowering *lowering, LLVMValueRef variable, uint64
     uint32_t address = GPOINTER_TO_UINT(g_hash_table_lookup(lowering->addresses, variable));
     if (address)
         return address;
-    uint32_t used = lowering->constants->len, offset = round_up(used, alignment);
+    uint32_t offset = round_up(lowering->constants->len, alignment);
     if (offset + bytes > LE1_MAX_VARIABLE_BYTES) {
         lower_fail(lowering, LE1_ERROR_LIMIT, "the constants pass the limit of %d MiB",
                    LE1_MAX_VARIABLE_BYTES >> 20);
@@ -49,21 +49,25 @@ static uint32_t place_constant(Lowering *lowering, LLVMValueRef variable, uint64
     }
     address = LE1_CONSTANTS_ADDRESS + offset;
     g_hash_table_insert(lowering->addresses, variable, GUINT_TO_POINTER(address));
-    g_byte_array_set_size(lowering->constants, offset + bytes);
-    for (uint32_t i = used; i < lowering->constants->len; i++)
-        lowering->constants->data[i] = 0;
+    g_array_set_size(lowering->constants, offset + bytes);
     write_constant(lowering, LLVMGetInitializer(variable), offset);
     return address;
 }
 
-static IrValue *new_object(Lowering *lowering, uint64_t bytes, uint32_t alignment, bool per_item) {
+// A local variable may have its object already, from another function.
+static IrValue *object_address(Lowering *lowering, LLVMValueRef variable, uint64_t bytes,
+                               uint32_t alignment, bool per_item) {
     if (bytes > LE1_MAX_VARIABLE_BYTES)
         lower_fail(lowering, LE1_ERROR_LIMIT, "a variable passes the limit of %d MiB",
                    LE1_MAX_VARIABLE_BYTES >> 20);
+    IrUnit *unit = lowering->unit;
+    if (!g_hash_table_contains(lowering->addresses, variable)) {
+        g_hash_table_insert(lowering->addresses, variable, GUINT_TO_POINTER(unit->objects.count));
+        LIST_ADD(unit->arena, unit->objects, {MAX(bytes, 4), alignment, per_item});
+    }
     IrValue *address = ir_add(&lowering->entry, IR_OBJECT, 0, NULL);
-    address->number = lowering->unit->objects.count;
+    address->number = GPOINTER_TO_UINT(g_hash_table_lookup(lowering->addresses, variable));
     address->zeros = alignment - 1;
-    LIST_ADD(lowering->unit->arena, lowering->unit->objects, {MAX(bytes, 4), alignment, per_item});
     return address;
 }
 
@@ -76,12 +80,15 @@ IrValue *lower_variable(Lowering *lowering, LLVMValueRef variable) {
     if (is_private) {
         if (LLVMGetOperand(variable, 0) != llvm_word(lowering->llvm, 1))
             return lower_unsupported(lowering, variable)[0];
-        return new_object(lowering, bytes, alignment, lowering->source == lowering->kernel);
+        return object_address(lowering, variable, bytes, alignment,
+                              lowering->source == lowering->kernel);
     }
     if (llvm_address_space(variable) == SPACE_LOCAL)
-        return new_object(lowering, bytes, alignment, false);
+        return object_address(lowering, variable, bytes, alignment, false);
     if (g_str_equal(llvm_name(variable), ARGUMENTS_SYMBOL))
         return number(lowering, LE1_ARGUMENTS_ADDRESS);
+    if (g_str_equal(llvm_name(variable), SIZES_SYMBOL))
+        return number(lowering, LE1_SIZES_ADDRESS);
     if (!LLVMIsGlobalConstant(variable) || LLVMIsDeclaration(variable))
         return lower_unsupported(lowering, variable)[0];
     return number(lowering, place_constant(lowering, variable, bytes, alignment));
@@ -96,8 +103,7 @@ static LLVMValueRef origin_of(LLVMValueRef pointer) {
         int first = LLVMIsASelectInst(value) ? 1 : 0, end;
         if (LLVMIsAPHINode(value) || LLVMIsASelectInst(value)) {
             end = LLVMGetNumOperands(value);
-        } else if (LLVMIsAGetElementPtrInst(value) ||
-                   (LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMGetElementPtr)) {
+        } else if (llvm_is_gep(value)) {
             end = 1;
         } else if (!origin) {
             origin = value;

@@ -103,10 +103,10 @@ static Le1Code *code_for(Le1Executor *executor, const Le1Compiled *compiled) {
 }
 
 // Replaces the simulator's message with one in the terms of the user's source.
-static void report(const Le1Job *job, const Le1Fault *fault, uint32_t contexts, GError *failure,
-                   GError **error) {
+static void report(const Le1Executor *executor, const Le1Job *job, const Le1Fault *fault,
+                   uint32_t contexts, GError *failure, GError **error) {
     if (g_error_matches(failure, LE1_ERROR, LE1_ERROR_FAULT)) {
-        char *message = le1_fault_explain(job, fault, contexts, failure->message);
+        char *message = le1_fault_explain(job, fault, contexts, executor->dram, failure->message);
         g_free(failure->message);
         failure->message = message;
     }
@@ -134,7 +134,7 @@ Le1LaunchResult le1_execute_together(Le1Executor *executor, const Le1Job *job, b
                                             count, totals, &failure);
     if (result == LE1_LAUNCH_FAILED) {
         *too_long = fault.kind == LE1_FAULT_TOO_LONG;
-        report(job, &fault, 1, failure, error);
+        report(executor, job, &fault, 1, failure, error);
     }
     return result;
 }
@@ -150,7 +150,7 @@ bool le1_execute_alone(Le1Executor *executor, const Le1Job *job, const Le1Machin
     g_autofree Le1Counters *contexts = g_new0(Le1Counters, machine->contexts);
     GError *failure = NULL;
     if (!le1_run_fast(code_for(executor, job->compiled), &run, contexts, &failure)) {
-        report(job, &fault, machine->contexts, failure, error);
+        report(executor, job, &fault, machine->contexts, failure, error);
         return false;
     }
     *total = le1_counters_total(contexts, machine->contexts);

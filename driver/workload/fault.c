@@ -1,5 +1,7 @@
 #include "driver/workload/fault.h"
 
+#include "compiler/printf.h"
+
 static void append_group(GString *text, const Le1Call *call, uint32_t group) {
     bool several = call->range.dimensions > 1;
     g_string_append(text, several ? ", group (" : ", group ");
@@ -61,8 +63,28 @@ static void append_target(GString *text, const Le1Job *job, const Le1Fault *faul
     }
 }
 
+// From the record that a checked kernel leaves: see machine/abi.h.
+static void append_overrun(GString *text, const Le1Image *image, const uint32_t *dram,
+                           uint32_t context) {
+    const uint32_t *record =
+        dram + LE1_OVERRUNS_ADDRESS / 4 + context % LE1_OVERRUN_RECORDS * LE1_OVERRUN_WORDS;
+    const char *name = le1_constant_string(image, record[LE1_OVERRUN_NAME]);
+    uint32_t access = record[LE1_OVERRUN_ACCESS], size = record[LE1_OVERRUN_SIZE];
+    if (!name) { // a wild pointer has hit the trap's address
+        g_string_append(text, "an out-of-bounds store, in no buffer");
+        return;
+    }
+    g_string_append_printf(text, "an out-of-bounds %u-byte %s", access / 2,
+                           access % 2 ? "store" : "load");
+    if (size == 0)
+        g_string_append_printf(text, " through a null pointer, %s", name);
+    else
+        g_string_append_printf(text, " at byte %d of %s, which has %u bytes",
+                               (int32_t)record[LE1_OVERRUN_OFFSET], name, size);
+}
+
 char *le1_fault_explain(const Le1Job *job, const Le1Fault *fault, uint32_t contexts,
-                        const char *plain) {
+                        const uint32_t *dram, const char *plain) {
     GString *text = g_string_new(NULL);
     g_string_printf(text, "kernel %s", job->call->kernel->name);
     if (fault->group != LE1_NO_GROUP)
@@ -82,6 +104,9 @@ char *le1_fault_explain(const Le1Job *job, const Le1Fault *fault, uint32_t conte
         append_target(text, job, fault, contexts);
         if (fault->kind == LE1_FAULT_READ_ONLY)
             g_string_append(text, "; that memory is read-only");
+        break;
+    case LE1_FAULT_OVERRUN:
+        append_overrun(text, job->compiled->image, dram, fault->context);
         break;
     case LE1_FAULT_BARRIER:
         g_string_append(text, "only some of the group's work-items reach a barrier");

@@ -6,12 +6,14 @@ struct Le1KernelCache {
     GMutex lock;
     GHashTable *kernels; // a set of Le1CachedKernel
     unsigned limit;
+    bool checks;
 };
 
 struct Le1CachedKernel {
     Le1Program *program;
     const Le1KernelInfo *info;
     Le1Shape shape;
+    bool is_checked;
     GMutex lock; // for the rest
     Le1Kernel *prepared;
     GError *error;
@@ -67,10 +69,11 @@ void le1_cached_kernel_release(Le1CachedKernel *kernel) {
     g_atomic_rc_box_release_full(kernel, clear_kernel);
 }
 
-Le1KernelCache *le1_kernel_cache_new(unsigned limit) {
+Le1KernelCache *le1_kernel_cache_new(unsigned limit, bool checks) {
     Le1KernelCache *cache = g_new0(Le1KernelCache, 1);
     g_mutex_init(&cache->lock);
     cache->limit = limit;
+    cache->checks = checks;
     cache->kernels = g_hash_table_new_full(hash_kernel, kernels_equal,
                                            (GDestroyNotify)le1_cached_kernel_release, NULL);
     return cache;
@@ -85,7 +88,8 @@ void le1_kernel_cache_free(Le1KernelCache *cache) {
 Le1CachedKernel *le1_kernel_cache_get(Le1KernelCache *cache, Le1Program *program,
                                       const Le1KernelInfo *kernel, const Le1Shape *shape) {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
-    Le1CachedKernel key = {.program = program, .info = kernel, .shape = *shape};
+    Le1CachedKernel key = {
+        .program = program, .info = kernel, .shape = *shape, .is_checked = cache->checks};
     Le1CachedKernel *found = g_hash_table_lookup(cache->kernels, &key);
     if (!found) {
         if (g_hash_table_size(cache->kernels) >= cache->limit)
@@ -116,12 +120,20 @@ static uint64_t hash_code(const Le1Image *image, uint32_t width) {
     return le1_hash(hash, image->words, image->word_count * sizeof *image->words);
 }
 
+static void prepare(Le1CachedKernel *kernel) {
+    g_autoptr(Le1Program) program = kernel->is_checked
+                                        ? le1_program_checked(kernel->program, &kernel->error)
+                                        : le1_program_ref(kernel->program);
+    if (program)
+        kernel->prepared =
+            le1_kernel_prepare(program, kernel->info->name, &kernel->shape, NULL, &kernel->error);
+}
+
 // Prepares the kernel on first use. NULL if that failed.
 static ImageSlot *find_slot(Le1CachedKernel *kernel, const ImageSlot *key) {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&kernel->lock);
     if (!kernel->prepared && !kernel->error)
-        kernel->prepared = le1_kernel_prepare(kernel->program, kernel->info->name, &kernel->shape,
-                                              NULL, &kernel->error);
+        prepare(kernel);
     if (!kernel->prepared)
         return NULL;
     ImageSlot *slot = g_hash_table_lookup(kernel->images, key);

@@ -16,7 +16,8 @@ typedef struct {
 } Le1Compiled;
 
 // Past `limit` kernels, the cache forgets those that it has; their holders may go on using them.
-Le1KernelCache *le1_kernel_cache_new(unsigned limit);
+// With `checks`, its kernels are those of le1_program_checked().
+Le1KernelCache *le1_kernel_cache_new(unsigned limit, bool checks);
 void le1_kernel_cache_free(Le1KernelCache *cache);
 
 // Compiles nothing. The caller releases the result.

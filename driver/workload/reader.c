@@ -78,7 +78,7 @@ Le1Workload *le1_workload_new(void) {
     workload->blobs = new_table((GDestroyNotify)g_bytes_unref);
     workload->programs = new_table((GDestroyNotify)le1_program_unref);
     workload->recordings = g_ptr_array_new_with_free_func(free_recording);
-    workload->kernels = le1_kernel_cache_new(G_MAXUINT);
+    workload->kernels = le1_kernel_cache_new(G_MAXUINT, false);
     workload->announced = g_ptr_array_new_with_free_func((GDestroyNotify)le1_cached_kernel_release);
     g_mutex_init(&workload->command_lock);
     add_recording(workload, 0);

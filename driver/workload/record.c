@@ -16,6 +16,7 @@ typedef struct {
     Le1Preset preset;
     uint64_t max_cycles;
     GCancellable *cancellable;
+    bool checks;                   // bounds; then its cycles are no machine's
     const Le1RecordOptions *ahead; // whose images to make meanwhile; may be NULL
 } Run;
 
@@ -47,6 +48,7 @@ static GStrv environment_for(const Run *run, int journal) {
         {LE1_ENV_PRESET, le1_preset_name(run->preset)},
         {LE1_ENV_REFILL, refill},
         {LE1_ENV_MAX_CYCLES, max_cycles},
+        {LE1_ENV_CHECK, run->checks ? "1" : "0"},
         {LE1_ENV_RECORD, path},
     };
     GStrv environment = g_environ_unsetenv(g_get_environ(), "OCL_ICD_FILENAMES");
@@ -156,7 +158,8 @@ Le1Workload *le1_workload_record(const Le1HostCommand *command, const Le1RecordO
                LE1_PRESET_BASIC,
                le1_recording_max_cycles(options),
                options->cancellable,
-               options};
+               .checks = true,
+               .ahead = options};
     g_autoptr(Le1Workload) workload = run_command(&run, error);
     if (!workload)
         return NULL;

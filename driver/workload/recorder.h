@@ -27,6 +27,6 @@ bool le1_recorder_add_launch(Le1Recorder *recorder, const Le1HostLaunch *launch,
                              const Le1Counters *counters, GError **error);
 
 // A runner for a caller in this process, with settings that no environment decides. It takes the
-// recorder and borrows the cache.
-Le1Runner *le1_runner_new_recording(Le1Recorder *recorder, Le1KernelCache *kernels,
-                                    uint64_t max_cycles, GCancellable *cancellable);
+// recorder, and checks bounds.
+Le1Runner *le1_runner_new_recording(Le1Recorder *recorder, uint64_t max_cycles,
+                                    GCancellable *cancellable);

@@ -11,21 +11,26 @@ enum { MOST_KERNELS = 256, PAGE_BYTES = 4096 };
 
 struct Le1Runner {
     Le1Preset preset;
-    bool sets_refill;
+    bool checks, sets_refill;
     uint32_t refill;
     uint64_t max_cycles;
     GCancellable *cancellable;
-    Le1KernelCache *kernels, *own_kernels;
+    Le1KernelCache *kernels;
     GAsyncQueue *idle;     // executors
     Le1Recorder *recorder; // or NULL
 };
 
-static Le1Runner *new_runner(Le1KernelCache *kernels) {
+static Le1Runner *new_runner(void) {
     Le1Runner *runner = g_new0(Le1Runner, 1);
-    runner->own_kernels = kernels ? NULL : le1_kernel_cache_new(MOST_KERNELS);
-    runner->kernels = kernels ? kernels : runner->own_kernels;
     runner->idle = g_async_queue_new_full((GDestroyNotify)le1_executor_free);
     return runner;
+}
+
+static void set_checks(Le1Runner *runner, bool checks) {
+    runner->checks = checks;
+    runner->kernels = le1_kernel_cache_new(MOST_KERNELS, checks);
+    if (checks)
+        runner->preset = LE1_PRESET_BASIC;
 }
 
 // An empty variable is one that is not set.
@@ -46,6 +51,11 @@ static bool read_environment(Le1Runner *runner, GError **error) {
     runner->max_cycles = LE1_DEFAULT_MAX_CYCLES;
     if (preset && !le1_preset_parse(preset, &runner->preset, error))
         return blame(LE1_ENV_PRESET, error);
+    uint64_t checks = 0;
+    if (variable(LE1_ENV_CHECK) &&
+        !g_ascii_string_to_unsigned(variable(LE1_ENV_CHECK), 10, 0, 1, &checks, error))
+        return blame(LE1_ENV_CHECK, error);
+    set_checks(runner, checks);
     if (refill) {
         Le1Machine machine = le1_machine_scalar();
         if (!le1_axis_parse(&machine, LE1_AXIS_REFILL, refill, error))
@@ -67,14 +77,14 @@ static bool read_environment(Le1Runner *runner, GError **error) {
 }
 
 Le1Runner *le1_runner_new(GError **error) {
-    g_autoptr(Le1Runner) runner = new_runner(NULL);
+    g_autoptr(Le1Runner) runner = new_runner();
     return read_environment(runner, error) ? g_steal_pointer(&runner) : NULL;
 }
 
-Le1Runner *le1_runner_new_recording(Le1Recorder *recorder, Le1KernelCache *kernels,
-                                    uint64_t max_cycles, GCancellable *cancellable) {
-    Le1Runner *runner = new_runner(kernels);
-    runner->preset = LE1_PRESET_BASIC;
+Le1Runner *le1_runner_new_recording(Le1Recorder *recorder, uint64_t max_cycles,
+                                    GCancellable *cancellable) {
+    Le1Runner *runner = new_runner();
+    set_checks(runner, true);
     runner->max_cycles = max_cycles;
     runner->cancellable = cancellable;
     runner->recorder = recorder;
@@ -83,7 +93,7 @@ Le1Runner *le1_runner_new_recording(Le1Recorder *recorder, Le1KernelCache *kerne
 
 void le1_runner_free(Le1Runner *runner) {
     g_clear_pointer(&runner->recorder, le1_recorder_free);
-    g_clear_pointer(&runner->own_kernels, le1_kernel_cache_free);
+    g_clear_pointer(&runner->kernels, le1_kernel_cache_free);
     g_async_queue_unref(runner->idle);
     g_free(runner);
 }
@@ -161,6 +171,17 @@ static bool execute(Le1Runner *runner, Le1Executor *executor, const Le1HostLaunc
                                                         result, counters, error);
 }
 
+// Tells a checked kernel the sizes of its pointer arguments.
+static void give_sizes(Le1Layout *layout, const Le1HostLaunch *launch) {
+    uint32_t *sizes = layout->low_words + LE1_SIZES_ADDRESS / 4;
+    for (uint32_t i = 0; i < launch->kernel->parameter_count; i++) {
+        const Le1HostArgument *argument = &launch->arguments[i];
+        Le1ParameterKind kind = launch->kernel->parameters[i].kind;
+        if (kind == LE1_PARAMETER_LOCAL || (kind != LE1_PARAMETER_VALUE && argument->buffer))
+            sizes[i] = argument->bytes;
+    }
+}
+
 static bool run_launch(Le1Runner *runner, Le1Executor *executor, const Le1HostLaunch *launch,
                        uint64_t *cycles, GString *printed, GError **error) {
     g_auto(Le1Call) call;
@@ -173,6 +194,8 @@ static bool run_launch(Le1Runner *runner, Le1Executor *executor, const Le1HostLa
     g_auto(Le1Job) job;
     if (!le1_job_init(&job, &call, kernel, &launch->machine, runner->preset, error))
         return false;
+    if (runner->checks)
+        give_sizes(job.layout, launch);
     job.max_cycles = runner->max_cycles;
     job.cancellable = runner->cancellable;
     for (uint32_t i = 0; i < call.window_count; i++)

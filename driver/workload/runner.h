@@ -11,7 +11,8 @@
 #define LE1_ENV_REFILL "LE1_REFILL"
 #define LE1_ENV_MAX_CYCLES "LE1_MAX_CYCLES"
 #define LE1_ENV_PADDING "LE1_BUFFER_PADDING"
-#define LE1_ENV_RECORD "LE1_RECORD" // a file to append the journal to
+#define LE1_ENV_CHECK "LE1_CHECK_BOUNDS" // 1 for checked kernels, under the basic preset
+#define LE1_ENV_RECORD "LE1_RECORD"      // a file to append the journal to
 
 // One serves all the machines of a process, and keeps the kernels and images that it has made.
 typedef struct Le1Runner Le1Runner;

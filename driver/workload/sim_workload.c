@@ -83,7 +83,7 @@ static bool launch(const Le1SimFile *file, Le1Program *program, const Le1KernelI
     return done;
 }
 
-// So that the journal's launch finds the kernel that has been prepared already.
+// So that the journal's launch finds the program whose built-ins are linked already.
 static void share_program(Le1Workload *workload, Le1Program *program) {
     g_autoptr(GBytes) binary = le1_program_to_bytes(program);
     uint64_t hash = le1_hash(0, g_bytes_get_data(binary, NULL), g_bytes_get_size(binary));
@@ -108,9 +108,8 @@ Le1Workload *le1_workload_read_sim(const char *path, const Le1RecordOptions *opt
     g_autoptr(Le1Workload) workload = le1_workload_new();
     workload->sim_path = g_strdup(path);
     share_program(workload, program);
-    g_autoptr(Le1Runner) runner =
-        le1_runner_new_recording(le1_recorder_new(journal), workload->kernels,
-                                 le1_recording_max_cycles(options), options->cancellable);
+    g_autoptr(Le1Runner) runner = le1_runner_new_recording(
+        le1_recorder_new(journal), le1_recording_max_cycles(options), options->cancellable);
     uint64_t offset = 0;
     bool done = launch(&file, program, kernel, runner, error) &&
                 le1_workload_read_journal(workload, journal, &offset, error) &&

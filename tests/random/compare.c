@@ -8,11 +8,14 @@
 #include <stdio.h>
 #include <string.h>
 
+// A runner for each preset, and then one that checks bounds.
+enum { CHECKED = LE1_PRESET_COUNT, RUNNERS };
+
 struct Comparer {
     cl_device_id device;
     cl_context context;
     cl_command_queue queue;
-    Le1Runner *runners[LE1_PRESET_COUNT];
+    Le1Runner *runners[RUNNERS];
 };
 
 // The kernels' parameters.
@@ -101,12 +104,15 @@ Comparer *comparer_new(void) {
         g_setenv(LE1_ENV_PRESET, le1_preset_name(preset), true);
         comparer->runners[preset] = le1_runner_new(NULL);
     }
+    g_setenv(LE1_ENV_CHECK, "1", true);
+    comparer->runners[CHECKED] = le1_runner_new(NULL);
+    g_unsetenv(LE1_ENV_CHECK);
     return comparer;
 }
 
 void comparer_free(Comparer *comparer) {
-    for (Le1Preset preset = 0; preset < LE1_PRESET_COUNT; preset++)
-        le1_runner_free(comparer->runners[preset]);
+    for (int i = 0; i < RUNNERS; i++)
+        le1_runner_free(comparer->runners[i]);
     clReleaseCommandQueue(comparer->queue);
     clReleaseContext(comparer->context);
     g_free(comparer);
@@ -194,23 +200,23 @@ static Le1Machine random_machine(GRand *random) {
     return machine;
 }
 
-// Runs it under the full preset and under one other.
+// Runs it under the full preset and under one other, and every fourth kernel with checks too.
 static bool compare_kernel(Comparer *comparer, cl_program reference, Le1Program *program,
                            const Le1KernelInfo *kernel, const char *comment) {
     g_auto(Case) expected = case_new(comment);
     run_on_pocl(comparer, reference, kernel->name, &expected);
     g_autoptr(GRand) random = g_rand_new_with_seed(~expected.seed);
-    Le1Preset presets[] = {g_rand_int_range(random, 0, LE1_PRESET_FULL), LE1_PRESET_FULL};
-    for (size_t i = 0; i < G_N_ELEMENTS(presets); i++) {
+    int ways[] = {g_rand_int_range(random, 0, LE1_PRESET_FULL), LE1_PRESET_FULL, CHECKED};
+    for (size_t i = 0; i < G_N_ELEMENTS(ways) - (expected.seed % 4 != 0); i++) {
         g_auto(Case) test = case_new(comment);
         g_autoptr(GError) error = NULL;
         Le1HostLaunch launch = {random_machine(random), program, kernel};
-        if (run_on_le1(comparer->runners[presets[i]], launch, &test, &error) &&
+        if (run_on_le1(comparer->runners[ways[i]], launch, &test, &error) &&
             same_results(&test, &expected, &error))
             continue;
         g_autofree char *machine = le1_machine_name(&launch.machine);
-        g_print("%s on %s, %s: %s\n", kernel->name, machine, le1_preset_name(presets[i]),
-                error->message);
+        g_print("%s on %s, %s: %s\n", kernel->name, machine,
+                ways[i] == CHECKED ? "checked" : le1_preset_name(ways[i]), error->message);
         return false;
     }
     return true;

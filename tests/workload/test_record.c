@@ -28,6 +28,20 @@ static void programs_that_go_wrong_get_clear_messages(G_GNUC_UNUSED void **state
     }
 }
 
+static void an_overrun_within_the_stack_ends_the_recording(G_GNUC_UNUSED void **state) {
+    GError *error = NULL;
+    assert_null(try_sim("kernel void k(global int *out) {\n"
+                        "    local int a[4], b[4];\n"
+                        "    a[get_local_id(0) + 1] = b[get_local_id(0)] = 1;\n"
+                        "    *out = a[*out] + b[*out];\n"
+                        "}",
+                        "k.cl k 4 1 1 4 1 1 <size=4 fill=1>", &error));
+    assert_fails(&error, LE1_ERROR_FAULT,
+                 "k.cl:3: an out-of-bounds 4-byte store at byte 16 of 'a'");
+    assert_null(try_record(WORDS(HOST, "overrun"), &error));
+    assert_fails(&error, LE1_ERROR_FAULT, "at byte 16 of the private variable");
+}
+
 static void the_digest_follows_inputs_by_every_road(G_GNUC_UNUSED void **state) {
     for (const char *const *habit = WORDS("add", "mapped", "lent", "spin"); *habit; habit++) {
         g_autoptr(Le1Workload) one = record(WORDS(HOST, *habit, "1"));
@@ -128,6 +142,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nothing_outlives_a_killed_recorder),
         cmocka_unit_test(programs_that_go_wrong_get_clear_messages),
+        cmocka_unit_test(an_overrun_within_the_stack_ends_the_recording),
         cmocka_unit_test(the_digest_follows_inputs_by_every_road),
         cmocka_unit_test(a_script_may_run_several_programs),
         cmocka_unit_test(cancelling_ends_the_program),

@@ -23,7 +23,8 @@ static const char *source =
     "        for (int i = get_group_id(0); i < 15; i++) data[ID + 1] += data[ID + 1] * 5 + i;\n"
     "        data[0] = ID;\n"
     "    }\n"
-    "}\n";
+    "}\n"
+    "kernel void overrun(global int *data, int number) { int a[4] = {1}; *data = a[number]; }\n";
 
 static cl_device_id device;
 static cl_context context;
@@ -131,6 +132,11 @@ static int fault(void) {
     return 0;
 }
 
+static int overrun(void) {
+    download("overrun", 4);
+    return 0;
+}
+
 static int spin(void) {
     download("spin", number);
     return 0;
@@ -162,10 +168,10 @@ int main(int argc, char **argv) {
     static const struct {
         const char *name;
         int (*run)(void);
-    } habits[] = {HABIT(add),          HABIT(mapped),        HABIT(lent),    HABIT(repeat),
-                  HABIT(total),        HABIT(enqueue),       HABIT(fault),   HABIT(overwritten),
-                  HABIT(units_decide), HABIT(units_printed), HABIT(spin),    HABIT(fail),
-                  HABIT(crash),        HABIT(idle),          HABIT(misspelt)};
+    } habits[] = {HABIT(add),          HABIT(mapped),        HABIT(lent),     HABIT(repeat),
+                  HABIT(total),        HABIT(enqueue),       HABIT(fault),    HABIT(overwritten),
+                  HABIT(units_decide), HABIT(units_printed), HABIT(spin),     HABIT(fail),
+                  HABIT(crash),        HABIT(idle),          HABIT(misspelt), HABIT(overrun)};
     number = argc > 2 ? (int)strtol(argv[2], NULL, 10) : 0;
     cl_platform_id platform;
     clGetPlatformIDs(1, &platform, NULL);
