@@ -36,7 +36,7 @@ static bool place_box(const Side *side, const size_t *region, Box *box) {
                  .base = side->is_host ? (uint8_t *)side->host : side->buffer->data,
                  .start = side->origin[0],
                  .end = region[0],
-                 .row_pitch = side->row_pitch ? side->row_pitch : region[0]};
+                 .row_pitch = side->row_pitch ? side->row_pitch : MAX(region[0], 1)};
     size_t least_slice = 0;
     if (box->row_pitch < region[0] || !add_product(&least_slice, box->row_pitch, region[1]))
         return false;
@@ -101,8 +101,11 @@ static cl_int submit_copy(cl_command_queue queue, cl_command_type type, Side fro
         code = buffer_check(queue, to.buffer);
     if (code)
         return code;
+    // Since OpenCL 2.1 a plain copy may be empty.
+    bool is_plain = type == CL_COMMAND_READ_BUFFER || type == CL_COMMAND_WRITE_BUFFER ||
+                    type == CL_COMMAND_COPY_BUFFER;
     Copy copy;
-    if (!region || !region[0] || !region[1] || !region[2] ||
+    if (!region || (!region[0] && !is_plain) || !region[1] || !region[2] ||
         !place_box(&from, region, &copy.from) || !place_box(&to, region, &copy.to))
         return CL_INVALID_VALUE;
     copy.width = region[0];
@@ -120,7 +123,8 @@ static cl_int submit_copy(cl_command_queue queue, cl_command_type type, Side fro
         object_retain(from.buffer);
     if (to.buffer)
         object_retain(to.buffer);
-    Command command = {type, run_copy, free_copy, g_memdup2(&copy, sizeof copy)};
+    Command command = {type, copy.width ? run_copy : NULL, free_copy,
+                       g_memdup2(&copy, sizeof copy)};
     return queue_submit(queue, command, ordering);
 }
 

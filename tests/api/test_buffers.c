@@ -73,6 +73,30 @@ static void rectangles_move_to_and_from_the_host(void **state) {
     assert_ok(clReleaseMemObject(buffer));
 }
 
+static void plain_copies_may_be_empty(void **state) {
+    const Host *host = *state;
+    cl_mem buffer = host_buffer(host, NULL, BYTES);
+    char data = 7;
+    cl_event event;
+    assert_ok(clEnqueueWriteBuffer(host->queue, buffer, CL_TRUE, 0, 0, &data, 0, NULL, NULL));
+    assert_ok(clEnqueueCopyBuffer(host->queue, buffer, buffer, 4, 4, 0, 0, NULL, NULL));
+    assert_ok(clEnqueueReadBuffer(host->queue, buffer, CL_TRUE, BYTES, 0, &data, 0, NULL, &event));
+    assert_int_equal(event_status(event), CL_COMPLETE);
+    assert_int_equal(data, 7);
+    host_read(host, buffer, &data, 1);
+    assert_int_equal(data, 0);
+
+    assert_int_equal(
+        clEnqueueReadBuffer(host->queue, buffer, CL_TRUE, BYTES + 1, 0, &data, 0, NULL, NULL),
+        CL_INVALID_VALUE);
+    size_t zero[3] = {0}, region[3] = {0, 1, 1};
+    assert_int_equal(clEnqueueReadBufferRect(host->queue, buffer, CL_TRUE, zero, zero, region, 0, 0,
+                                             0, 0, &data, 0, NULL, NULL),
+                     CL_INVALID_VALUE);
+    assert_ok(clReleaseEvent(event));
+    assert_ok(clReleaseMemObject(buffer));
+}
+
 static void sizes_that_wrap_are_refused(void **state) {
     const Host *host = *state;
     cl_mem buffer = host_buffer(host, NULL, BYTES);
@@ -153,6 +177,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         HOST_TEST(rectangles_copy_as_a_model_does),
         HOST_TEST(rectangles_move_to_and_from_the_host),
+        HOST_TEST(plain_copies_may_be_empty),
         HOST_TEST(sizes_that_wrap_are_refused),
         HOST_TEST(fills_and_maps_the_programs_memory),
         HOST_TEST(sub_buffers_inherit_and_keep_their_parent),
