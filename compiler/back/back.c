@@ -2,32 +2,39 @@
 #include "compiler/back/pack.h"
 #include "machine/abi.h"
 
-static Routine *schedule_function(Program *program, const IrFunction *function, uint32_t spare) {
+static Routine *select_function(Program *program, const IrFunction *function) {
     Routine *routine = routine_new(program, function);
     select_instructions(routine);
     coalesce_moves(routine);
     if (program->options->core.clusters > 1)
         split_into_clusters(routine);
     routine_print(routine, "select");
-    spill_to_fit(routine, spare);
+    return routine;
+}
+
+static void schedule_and_assign(Routine *routine) {
     schedule_routine(routine);
     routine_print(routine, "schedule");
     assign_registers(routine);
     routine_print(routine, "assign");
     routine->cycles = pack_estimate_cycles(routine);
-    return routine;
 }
 
 // Registers can hold constants or overlapped work. Which pays more depends on the core, so this
 // gives the scheduler more of them for as long as that helps.
-static Routine *best_schedule(Program *program, const IrFunction *function) {
+static Routine *best_schedule(const Routine *selected) {
     static const uint32_t sixteenths[] = {1, 4, 6, 8};
+    Program *program = selected->program;
+    uint32_t words = class_registers(program, CLASS_WORD).to;
     uint32_t first_slot = program->frame_bytes, frame_bytes = 0;
     Routine *best = NULL;
     for (uint32_t i = 0; i < G_N_ELEMENTS(sixteenths); i++) {
         program->frame_bytes = first_slot;
-        Routine *routine = schedule_function(
-            program, function, class_registers(program, CLASS_WORD).to * sixteenths[i] / 16);
+        Routine *routine = routine_copy(selected);
+        // With nothing spilled, the code is that of the try before.
+        if (!spill_to_fit(routine, words * sixteenths[i] / 16) && best)
+            continue;
+        schedule_and_assign(routine);
         if (best && routine->cycles > 1.05 * best->cycles)
             break;
         // Spills are certain and the frequencies are not, so a slight gain does not count.
@@ -43,15 +50,14 @@ static Routine *best_schedule(Program *program, const IrFunction *function) {
 }
 
 static void compile_function(Program *program, const IrFunction *function) {
-    LIST_EACH (Routine *, routine, program->routines)
-        if (routine->function == function)
-            return;
+    if (routine_of(program, function))
+        return;
     // Callers must know which registers their callees change.
     IR_EACH_BLOCK (block, function)
         IR_EACH_VALUE (value, block)
             if (value->callee)
                 compile_function(program, value->callee);
-    Routine *routine = best_schedule(program, function);
+    Routine *routine = best_schedule(select_function(program, function));
     LIST_ADD(program->arena, program->routines, routine);
 }
 

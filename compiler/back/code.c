@@ -13,6 +13,40 @@ Routine *routine_new(Program *program, const IrFunction *function) {
     return routine;
 }
 
+static void copy_block(Routine *routine, Block *copy, const Block *block) {
+    *copy = *block;
+    copy->code = (Instructions){0};
+    copy->predecessors = (Blocks){0};
+    copy->live_in = copy->live_out = (Regs){0};
+    LIST_EACH (Instruction *, instruction, block->code)
+        code_add(routine, &copy->code, *instruction);
+    LIST_EACH (Block *, before, block->predecessors)
+        LIST_ADD(routine->program->arena, copy->predecessors, routine->blocks.items[before->id]);
+    for (uint32_t i = 0; i < block->successor_count; i++)
+        copy->successors[i] = routine->blocks.items[block->successors[i]->id];
+}
+
+Routine *routine_copy(const Routine *routine) {
+    Arena *arena = routine->program->arena;
+    Routine *copy = ARENA_NEW(arena, Routine, 1);
+    *copy = (Routine){routine->program, routine->function};
+    LIST_EACH (Variable, variable, routine->variables)
+        LIST_ADD(arena, copy->variables,
+                 {variable.class, .home = variable.home, .hint = variable.hint});
+    while (copy->blocks.count < routine->blocks.count)
+        routine_new_block(copy);
+    LIST_EACH (Block *, block, routine->blocks)
+        copy_block(copy, copy->blocks.items[block->id], block);
+    return copy;
+}
+
+Routine *routine_of(const Program *program, const IrFunction *function) {
+    LIST_EACH (Routine *, routine, program->routines)
+        if (routine->function == function)
+            return routine;
+    return NULL;
+}
+
 Block *routine_new_block(Routine *routine) {
     Block *block = ARENA_NEW(routine->program->arena, Block, 1);
     block->id = routine->blocks.count;

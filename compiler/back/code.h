@@ -137,6 +137,10 @@ static inline bool is_move(const Instruction *instruction) {
 
 // code.c
 Routine *routine_new(Program *program, const IrFunction *function);
+// Copies the code and the variables, but not where those are live.
+Routine *routine_copy(const Routine *routine);
+// The finished routine of `function`, or NULL.
+Routine *routine_of(const Program *program, const IrFunction *function);
 Block *routine_new_block(Routine *routine);
 Reg routine_new_variable(Routine *routine, RegClass class);
 // Puts the blocks in reverse postorder with each loop in one piece, and lists their predecessors.
@@ -162,8 +166,9 @@ void coalesce_moves(Routine *routine);
 void split_into_clusters(Routine *routine);
 // Gives each variable's uses to its home, and drops the moves that this makes needless.
 void rename_to_homes(Routine *routine);
-// Leaves `spare` words free everywhere, for the scheduler to overlap work with.
-void spill_to_fit(Routine *routine, uint32_t spare);
+// Leaves `spare` words free everywhere, for the scheduler to overlap work with. Returns whether
+// anything had to be spilled.
+bool spill_to_fit(Routine *routine, uint32_t spare);
 // Spills the variables that are marked so.
 void spill_marked(Routine *routine);
 double spill_density(const Variable *variable);

@@ -1,5 +1,6 @@
 // The order that a region's nodes must keep, through registers and through memory.
 #include "compiler/back/region.h"
+#include "compiler/ir/touches.h"
 
 struct Usage {
     Life *life;
@@ -97,34 +98,26 @@ static void order_by_registers(Finder *finder, uint32_t index) {
         note_write(finder, index, instruction->result, 1);
 }
 
-static bool touches_conflict(const Node *a, const Node *b) {
-    LIST_EACH (const IrTouch *, first, a->touches)
-        LIST_EACH (const IrTouch *, second, b->touches)
-            if (ir_touches_conflict(first, second))
-                return true;
-    return false;
-}
-
-static bool writes_memory(const Node *node) {
-    LIST_EACH (const IrTouch *, touch, node->touches)
-        if (touch->writes)
-            return true;
-    return false;
-}
-
 static void order_by_memory(Region *region) {
-    LIST(uint32_t) accesses = {0}, writers = {0};
+    Arena *arena = region->arena;
+    IrTouches reads = {0}, writes = {0};
+    IrTags found = {0};
+    uint32_t *followers = ARENA_NEW(arena, uint32_t, region->nodes.count); // the latest of each
     for (uint32_t index = 0; index < region->nodes.count; index++) {
         const Node *node = &region->nodes.items[index];
-        if (!node->touches.count)
-            continue;
-        bool writes = writes_memory(node);
-        LIST_EACH (uint32_t, earlier, *(writes ? &accesses : &writers))
-            if (touches_conflict(&region->nodes.items[earlier], node))
-                add_edge(region, earlier, index, !is_control(node->instruction));
-        LIST_ADD(region->arena, accesses, index);
-        if (writes)
-            LIST_ADD(region->arena, writers, index);
+        LIST_EACH (const IrTouch *, touch, node->touches) {
+            found.count = 0;
+            ir_touches_find(arena, &writes, touch, &found, UINT32_MAX);
+            if (touch->writes)
+                ir_touches_find(arena, &reads, touch, &found, UINT32_MAX);
+            LIST_EACH (uint32_t, earlier, found)
+                if (followers[earlier] != index) {
+                    followers[earlier] = index;
+                    add_edge(region, earlier, index, !is_control(node->instruction));
+                }
+        }
+        LIST_EACH (const IrTouch *, touch, node->touches)
+            ir_touches_add(arena, touch->writes ? &writes : &reads, touch, index);
     }
 }
 

@@ -144,10 +144,7 @@ static void pass_arguments(Selector *selector, const IrValue *value) {
 }
 
 static void call(Selector *selector, const IrValue *value) {
-    Routine *callee = NULL;
-    LIST_EACH (Routine *, routine, selector->routine->program->routines)
-        if (routine->function == value->callee)
-            callee = routine;
+    Routine *callee = routine_of(selector->routine->program, value->callee);
     pass_arguments(selector, value);
     add(selector,
         (Instruction){LE1_CALL, REG_LINK, .passes = reg_passing(value->count),

@@ -152,15 +152,18 @@ static bool mark_excess(Routine *routine, RegClass class, uint32_t spare) {
     return marked;
 }
 
-void spill_to_fit(Routine *routine, uint32_t spare) {
+bool spill_to_fit(Routine *routine, uint32_t spare) {
+    bool spilled = false;
     live_analyse(routine);
     while (mark_excess(routine, CLASS_PREDICATE, 0) || mark_excess(routine, CLASS_WORD, spare) ||
            (routine->program->options->core.clusters > 1 &&
             mark_excess(routine, CLASS_SECOND_WORD, spare))) {
         spill_marked(routine);
         live_analyse(routine);
+        spilled = true;
     }
     // The scheduler may now stretch them.
     for (Reg reg = 0; reg < routine->variables.count; reg++)
         variable_of(routine, reg)->is_brief = false;
+    return spilled;
 }

@@ -21,7 +21,6 @@ static const struct {
 static void become(IrValue *value, Le1Op op, uint32_t count, IrValue *const *args) {
     value->op = op;
     value->count = 0;
-    value->args = NULL;
     for (uint32_t i = 0; i < count; i++)
         ir_append_arg(value, args[i]);
 }

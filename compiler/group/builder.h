@@ -50,6 +50,7 @@ typedef struct {
     uint32_t *slots;    // by the kernel's value: its object's number plus 1
     uint16_t loop_count;
     uint32_t most_copies;
+    double time; // loops_estimate_time
 } Builder;
 
 static inline const Variation *variation_of(const Builder *builder, const IrValue *value) {
@@ -92,6 +93,8 @@ bool bounds_exist(const Builder *builder, const IrValue *condition, bool wanted)
 IrValue *bounds_narrow(Builder *builder, Box *box, const IrValue *condition, bool wanted);
 
 // loops.c
+// The operations that one work-item runs, by the estimated frequencies.
+double loops_estimate_time(const Builder *builder);
 void loops_build(Builder *builder, const Segment *segment, const Box *box);
 
 // jam.c

@@ -16,13 +16,8 @@ typedef struct {
     IrBlock **heads; // by the kernel's block: its copy
 } Walk;
 
-// Also true if one of its ways out meets a barrier before it rejoins the others.
 static bool holds_barrier(const Builder *builder, const IrLoop *loop) {
-    IR_EACH_BLOCK (block, builder->kernel)
-        if ((ends_in_barrier(block) || builder->uniformity.controls_barrier[block->id]) &&
-            flow_in_loop(block, loop))
-            return true;
-    return false;
+    return builder->uniformity.holds_barrier[loop->header->id];
 }
 
 static bool is_empty_arm(const IrBlock *branch, uint32_t index) {
@@ -222,6 +217,7 @@ void group_build_loops(IrUnit *unit, const GroupOptions *options) {
                        {group->blocks.items[0]}};
     builder.uniforms = ARENA_NEW(arena, IrValue *, kernel->value_count);
     builder.slots = ARENA_NEW(arena, uint32_t, kernel->value_count);
+    builder.time = loops_estimate_time(&builder);
     Box box = {0};
     for (uint32_t dimension = 0; dimension < 3; dimension++) {
         box.low[dimension] = ir_constant(group, 0);

@@ -20,11 +20,7 @@ static bool shares_branch(const Builder *builder, const Stretch *stretch) {
 }
 
 bool jam_shares_loop(const Builder *builder, const IrLoop *loop) {
-    IR_EACH_BLOCK (block, builder->kernel)
-        if (block->successor_count == 2 && varies_inside(builder, block->last) &&
-            flow_in_loop(block, loop) && !flow_in_loop(block->post_dominator, loop))
-            return false;
-    return true;
+    return !builder->uniformity.is_ragged[loop->header->id];
 }
 
 static IrValue **entry_of(Jam *jam, const IrValue *value, uint32_t copy) {

@@ -63,24 +63,31 @@ static uint32_t size_of_copy(const Builder *builder, const Segment *segment) {
     return size;
 }
 
+static double time_of(const Builder *builder, const IrBlocks *blocks) {
+    double time = 0;
+    LIST_EACH (IrBlock *, block, *blocks)
+        time += block->frequency * size_of_block(builder, block, true);
+    return time;
+}
+
+double loops_estimate_time(const Builder *builder) {
+    return time_of(builder, &builder->kernel->blocks);
+}
+
 // Whether the segment takes next to none of the kernel's estimated time.
 static bool is_negligible(const Builder *builder, const Segment *segment) {
-    double own = 0, all = 0;
-    IR_EACH_BLOCK (block, builder->kernel) {
-        double time = block->frequency * size_of_block(builder, block, true);
-        own += segment->stretch.is_member[block->id] ? time : 0;
-        all += time;
-    }
-    return own < all / 100 && all > NEGLIGIBLE_FROM;
+    return builder->time > NEGLIGIBLE_FROM &&
+           time_of(builder, &segment->stretch.blocks) < builder->time / 100;
 }
 
 // The registers that each further work-item holds all through a shared loop.
-static uint32_t registers_of_copy(const Builder *builder, const IrLoop *loop) {
+static uint32_t registers_of_copy(const Builder *builder, const Stretch *stretch,
+                                  const IrLoop *loop) {
     g_autofree bool *counted = g_new0(bool, builder->kernel->value_count);
     uint32_t count = 0;
     IR_EACH_PHI (phi, loop->header)
         count += varies_inside(builder, phi);
-    IR_EACH_BLOCK (block, builder->kernel)
+    LIST_EACH (IrBlock *, block, stretch->blocks)
         IR_EACH_VALUE (value, block)
             for (uint32_t i = 0; i < value->count && flow_in_loop(block, loop); i++) {
                 const IrValue *arg = value->args[i];
@@ -120,7 +127,8 @@ static uint32_t choose_copies(const Builder *builder, const Segment *segment, ui
     most = MIN(most, copies_on_stack(builder));
     if (is_in_inner_loop(&segment->stretch, hottest) && jam_shares_loop(builder, hottest->loop)) {
         uint32_t spare = options->core.regs - MIN(options->core.regs, WORKING_REGISTERS);
-        most = MIN(most, spare / MAX(1, registers_of_copy(builder, hottest->loop)));
+        most =
+            MIN(most, spare / MAX(1, registers_of_copy(builder, &segment->stretch, hottest->loop)));
     }
     while (2 * copies <= MIN(most, MAX_COPIES) &&
            2 * copies * size <= (copies < FEW_COPIES ? room : room / 4))

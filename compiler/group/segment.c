@@ -2,7 +2,7 @@
 // slots.
 #include "compiler/group/builder.h"
 #include "compiler/ir/edit.h"
-#include "compiler/ir/effects.h"
+#include "compiler/ir/touches.h"
 
 // Slots take the bases above those of the kernel's own variables.
 enum { FIRST_SLOT_BASE = 0x8000 };
@@ -34,14 +34,10 @@ IrValue *segment_access_slot(Builder *builder, const IrValue *value, IrValue *it
     return access;
 }
 
-static bool follows_a_write(const IrValue *load, const IrValues *writes) {
-    IrTouch touch = ir_touch(load);
-    LIST_EACH (IrValue *, write, *writes) {
-        IrTouch other = ir_touch(write);
-        if (ir_touches_conflict(&touch, &other))
-            return true;
-    }
-    return false;
+static bool follows_a_write(Arena *arena, const IrTouch *load, const IrTouches *writes) {
+    IrTags found = {0};
+    ir_touches_find(arena, writes, load, &found, 1);
+    return found.count;
 }
 
 static bool has_hoisted_arguments(const Segment *segment, const IrValue *value) {
@@ -53,14 +49,16 @@ static bool has_hoisted_arguments(const Segment *segment, const IrValue *value) 
 }
 
 static void hoist(Builder *builder, Arena *arena, Segment *segment) {
-    IrValues writes = {0};
+    IrTouches writes = {0};
     LIST_EACH (IrBlock *, block, segment->stretch.blocks)
         IR_EACH_VALUE (value, block) {
-            if (ir_has_effect(value))
-                LIST_ADD(arena, writes, value);
-            if (ir_has_effect(value) || !segment->stretch.is_spine[block->id])
+            IrTouch touch = ir_touch(value);
+            if (touch.writes)
+                ir_touches_add(arena, &writes, &touch, value->id);
+            if (touch.writes || !segment->stretch.is_spine[block->id])
                 continue;
-            segment->is_steady[value->id] = ir_is_load(value) && !follows_a_write(value, &writes);
+            segment->is_steady[value->id] =
+                ir_is_load(value) && !follows_a_write(arena, &touch, &writes);
             bool moves =
                 ir_is_pure(value) || value->op == IR_PARAMETER || segment->is_steady[value->id];
             if (!moves || variation_of(builder, value)->varies ||

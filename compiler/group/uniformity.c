@@ -196,10 +196,23 @@ static bool find_barrier_under(IrBlock *branch) {
     return false;
 }
 
+static void describe_loops_around(Uniformity *uniformity, const IrBlock *block) {
+    bool diverges = block->successor_count == 2 &&
+                    uniformity->values[block->last->id].varies >> uniformity->inner & 1;
+    for (const IrLoop *loop = block->loop; loop; loop = loop->parent) {
+        uniformity->holds_barrier[loop->header->id] |=
+            ends_in_barrier(block) || uniformity->controls_barrier[block->id];
+        uniformity->is_ragged[loop->header->id] |=
+            diverges && !flow_in_loop(block->post_dominator, loop);
+    }
+}
+
 Uniformity uniformity_analyse(Arena *arena, IrFunction *kernel, const Le1Shape *shape) {
     prepare(kernel);
     Uniformity uniformity = {.values = ARENA_NEW(arena, Variation, kernel->value_count),
-                             .controls_barrier = ARENA_NEW(arena, bool, kernel->blocks.count)};
+                             .controls_barrier = ARENA_NEW(arena, bool, kernel->blocks.count),
+                             .holds_barrier = ARENA_NEW(arena, bool, kernel->blocks.count),
+                             .is_ragged = ARENA_NEW(arena, bool, kernel->blocks.count)};
     while (uniformity.inner < 2 && shape->local[uniformity.inner] == 1)
         uniformity.inner++;
     IR_EACH_BLOCK (block, kernel) {
@@ -217,6 +230,7 @@ Uniformity uniformity_analyse(Arena *arena, IrFunction *kernel, const Le1Shape *
     IR_EACH_BLOCK (block, kernel) {
         uniformity.controls_barrier[block->id] =
             uniformity.has_barrier && block->successor_count == 2 && find_barrier_under(block);
+        describe_loops_around(&uniformity, block);
         IR_EACH_VALUE (value, block) {
             Variation *variation = &uniformity.values[value->id];
             variation->strided = find_stride(&uniformity, value, &variation->stride);

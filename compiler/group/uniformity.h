@@ -23,6 +23,9 @@ typedef struct {
     uint32_t inner;         // the first dimension with more than one work-item
     Variation *values;      // by id
     bool *controls_barrier; // by block: a barrier lies between its branch and where that rejoins
+    // By a loop's header: it holds a barrier, or a way out that meets one before it rejoins the
+    // others; and neighbours in the inner dimension may leave it on different trips.
+    bool *holds_barrier, *is_ragged;
     bool has_barrier, has_private_object;
 } Uniformity;
 

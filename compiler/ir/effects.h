@@ -21,8 +21,8 @@ bool ir_is_pure(const IrValue *value);
 typedef struct {
     IrAccess access;
     bool writes;
-    uint8_t bytes; // 0 if it touches none
-    uint32_t root; // a value's id plus 1, or 0 for none
+    uint32_t bytes; // 0 if it touches none
+    uint32_t root;  // a value's id plus 1, or 0 for none
     int32_t offset;
 } IrTouch;
 

@@ -62,7 +62,7 @@ IrValue *ir_add(IrCursor *at, IrOp op, uint32_t count, IrValue *const *args) {
     IrFunction *function = at->block->function;
     IrValue *value = new_value(function, op);
     value->place = at->place;
-    value->count = count;
+    value->count = value->capacity = count;
     if (count) {
         value->args = ARENA_NEW(function->unit->arena, IrValue *, count);
         memcpy(value->args, args, count * sizeof *args);
@@ -102,11 +102,10 @@ IrValue *ir_phi(IrBlock *block) {
 }
 
 void ir_append_arg(IrValue *value, IrValue *arg) {
-    IrValue **args = ARENA_NEW(value->block->function->unit->arena, IrValue *, value->count + 1);
-    IR_EACH_ARG (i, value)
-        args[i] = value->args[i];
-    args[value->count++] = arg;
-    value->args = args;
+    if (value->count == value->capacity)
+        value->args = arena_grow(value->block->function->unit->arena, value->args, &value->capacity,
+                                 sizeof arg);
+    value->args[value->count++] = arg;
 }
 
 static void link_blocks(IrBlock *from, IrBlock *to) {

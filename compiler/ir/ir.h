@@ -84,6 +84,7 @@ struct IrValue {
     uint32_t place;  // indexes the unit's places
     uint32_t count;
     IrValue **args;
+    uint32_t capacity; // of `args`
     IrAccess access;
     IrFunction *callee;
     IrBlock *block;

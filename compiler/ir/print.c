@@ -1,5 +1,5 @@
 // The text form of a function, for `dump`.
-#include "compiler/ir/ir.h"
+#include "compiler/ir/edit.h"
 
 static const char *op_name(IrOp op) {
     static const char *const names[] = {
@@ -11,8 +11,6 @@ static const char *op_name(IrOp op) {
 }
 
 static void print_operand(GString *text, const IrValue *value) {
-    while (value->replacement)
-        value = value->replacement;
     if (ir_is_constant(value))
         g_string_append_printf(text, " %d", (int32_t)value->number);
     else if (value->op == IR_FRAME)
@@ -32,7 +30,7 @@ void ir_print(GString *text, const IrFunction *function) {
             if (value->callee)
                 g_string_append_printf(text, " %s", value->callee->name);
             IR_EACH_ARG (i, value)
-                print_operand(text, value->args[i]);
+                print_operand(text, ir_resolve(value->args[i]));
             if (value->number)
                 g_string_append_printf(text, " #%d", (int32_t)value->number);
         }

@@ -4,6 +4,9 @@
 #include "compiler/ir/effects.h"
 #include "compiler/ir/flow.h"
 
+// Equal values in the arms of a large switch share a bucket, and none serves another.
+enum { LONGEST_SEARCH = 256 };
+
 typedef struct Known {
     IrValue *value;
     struct Known *next;
@@ -38,7 +41,8 @@ static bool alike(const IrValue *a, const IrValue *b) {
 }
 
 IrValue *algebra_find(Algebra *algebra, const IrValue *value) {
-    for (Known *known = *bucket_of(algebra, value); known; known = known->next)
+    const Known *known = *bucket_of(algebra, value);
+    for (uint32_t steps = 0; known && steps < LONGEST_SEARCH; known = known->next, steps++)
         if (alike(known->value, value) && flow_dominates(known->value->block, algebra->at.block))
             return known->value;
     return NULL;
