@@ -20,6 +20,12 @@ typedef struct {
     const Le1RecordOptions *ahead; // whose images to make meanwhile; may be NULL
 } Run;
 
+Le1Machine le1_recording_machine(void) {
+    Le1Machine machine = le1_machine_scalar();
+    g_strlcpy(machine.ext, le1_operations[LE1_FADD].extension, sizeof machine.ext);
+    return machine;
+}
+
 uint64_t le1_recording_max_cycles(const Le1RecordOptions *options) {
     double limit = options->max_cycles ? options->max_cycles : LE1_DEFAULT_MAX_CYCLES, speedup = 1;
     for (uint32_t i = 0; i < options->machine_count; i++)
@@ -154,7 +160,7 @@ static bool add_variants(Le1Workload *workload, Run run, const Le1RecordOptions 
 Le1Workload *le1_workload_record(const Le1HostCommand *command, const Le1RecordOptions *options,
                                  GError **error) {
     Run run = {command,
-               le1_machine_scalar(),
+               le1_recording_machine(),
                LE1_PRESET_BASIC,
                le1_recording_max_cycles(options),
                options->cancellable,

@@ -46,7 +46,7 @@ struct Le1Workload {
     GPtrArray *records;    // GBytes, each with its header: the stored form
     GHashTable *blobs;     // hash to GBytes
     GHashTable *programs;  // hash to Le1Program
-    GPtrArray *recordings; // the first is on the scalar machine, the rest are its variants
+    GPtrArray *recordings; // the first is on one context, the rest are its variants
     Le1KernelCache *kernels;
     GPtrArray *announced;  // Le1CachedKernel
     char *trouble, *fault; // the last of each that the journal told of
@@ -82,6 +82,10 @@ Le1Workload *le1_workload_run_itself(Le1Workload *workload, const Le1Machine *ma
 
 // An empty journal in memory, which leaves nothing behind. -1 on failure.
 int le1_journal_create(GError **error);
+
+// The scalar machine with `fpu`. Floats then take one operation of the host and not dozens, and
+// every replay's soft float is judged by the host's hardware.
+Le1Machine le1_recording_machine(void);
 
 // The recording's machine and preset are the slowest, so its limit on cycles is looser.
 uint64_t le1_recording_max_cycles(const Le1RecordOptions *options);

@@ -69,7 +69,7 @@ static bool launch(const Le1SimFile *file, Le1Program *program, const Le1KernelI
         if (given->data && kernel->parameters[i].kind != LE1_PARAMETER_VALUE)
             arguments[i].buffer = le1_host_buffer_new(runner, given->data, given->bytes);
     }
-    Le1HostLaunch only = {le1_machine_scalar(), program, kernel, file->range, arguments};
+    Le1HostLaunch only = {le1_recording_machine(), program, kernel, file->range, arguments};
     g_autoptr(GString) printed = g_string_new(NULL);
     uint64_t cycles;
     bool done = le1_runner_launch(runner, &only, &cycles, printed, error);

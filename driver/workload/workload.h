@@ -33,10 +33,10 @@ typedef struct {
 } Le1RecordOptions;
 
 // Runs the program as a child that dies with the calling thread, under `basic` on the scalar
-// machine. Its output is kept only to explain a failure. A program that cannot be started is an
-// LE1_ERROR_INPUT, as is a self-checking one that exits with status 2 to refuse its arguments. A
-// kernel's fault is an LE1_ERROR_FAULT, even if the program ignores it. A program that fails,
-// crashes or launches nothing is an LE1_ERROR_FAILED.
+// machine with `fpu`. Its output is kept only to explain a failure. A program that cannot be
+// started is an LE1_ERROR_INPUT, as is a self-checking one that exits with status 2 to refuse its
+// arguments. A kernel's fault is an LE1_ERROR_FAULT, even if the program ignores it. A program that
+// fails, crashes or launches nothing is an LE1_ERROR_FAILED.
 Le1Workload *le1_workload_record(const Le1HostCommand *command, const Le1RecordOptions *options,
                                  GError **error);
 

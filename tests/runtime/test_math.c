@@ -75,6 +75,7 @@ static Real gamma_sign(Real a) {
     X(cospi,     4,     cospi(a),      cos_pi(a))                                                 \
     X(sinpi,     4,     sinpi(a),      sin_pi(a))                                                 \
     X(tanpi,     6,     tanpi(a),      sin_pi(a) / cos_pi(a))                                     \
+    X(sqrt,      0.501, sqrt(a),       sqrtl(a))                                                  \
     X(rsqrt,     2,     rsqrt(a),      1 / sqrtl(a))                                              \
     X(ldexp,     0.5,   ldexp(a, c),   ldexpl(a, c))                                              \
     X(pown,      16,    pown(a, c),    powl(a, c))                                                \

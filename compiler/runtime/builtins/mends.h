@@ -140,3 +140,14 @@ BINARY_VECTORS(remainder, REAL, REAL)
     }                                                                                              \
     EACH_WIDTH(REMQUO_AT, REAL, space)
 EACH_SPACE(REMQUO, )
+
+// libclc's are right, but test for a negative operand, which the root itself deals with.
+BUILTIN REAL sqrt(REAL a) {
+    return __builtin_elementwise_sqrt(a);
+}
+UNARY_VECTORS(sqrt, REAL)
+
+BUILTIN REAL rsqrt(REAL a) {
+    return 1 / sqrt(a);
+}
+UNARY_VECTORS(rsqrt, REAL)
