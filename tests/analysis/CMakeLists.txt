@@ -1,2 +1,1 @@
-le1_tests(LINK le1_dse)
-add_dependencies(analysis_test_support le1-dse le1_opencl)
+le1_tests(LINK le1_dse sweep_test_support)

@@ -4,8 +4,6 @@
 #include "machine/space.h"
 
 #include <math.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 static Le1Space *space_of(const char *axes) {
     g_auto(GStrv) words = g_strsplit_set(axes ? axes : "", " =", -1);
@@ -85,43 +83,9 @@ Le1Table *query(const char *db, const char *sql) {
     return rows;
 }
 
-int enter_scratch(void **state) {
-    *state = g_dir_make_tmp("le1-analysis-XXXXXX", NULL);
-    return chdir(*state);
-}
-
-int leave_scratch(void **state) {
-    g_autofree char *folder = *state;
-    char *remove[] = {"rm", "-r", folder, NULL};
-    return chdir("/") || !g_spawn_sync(NULL, remove, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL,
-                                       NULL, NULL, NULL);
-}
-
-Run shell(int status, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *command = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_autofree char *path = g_strconcat(LE1_BUILD_DIR ":", g_getenv("PATH"), NULL);
-    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "PATH", path, true);
-    char *words[] = {"/bin/sh", "-ec", command, NULL};
-    Run run;
-    int ended;
-    assert_true(
-        g_spawn_sync(NULL, words, environment, 0, NULL, NULL, &run.out, &run.err, &ended, NULL));
-    if (!WIFEXITED(ended) || WEXITSTATUS(ended) != status)
-        fail_msg("%s\nended with %#x: %s", command, ended, run.err);
-    return run;
-}
-
-void run_clear(Run *run) {
-    g_free(run->out);
-    g_free(run->err);
-}
-
 void expect(int status, const char *command, const char *pattern) {
-    g_auto(Run) run = shell(status, "%s", command);
-    g_autofree char *both = g_strconcat(run.out, run.err, NULL);
+    const char *out = run(status, "set -e; %s", command);
+    g_autofree char *both = g_strconcat(out, *out ? "\n" : "", messages(), NULL);
     if (!g_pattern_match_simple(pattern, both))
         fail_msg("%s\nprinted: %s\nnot: %s", command, both, pattern);
 }

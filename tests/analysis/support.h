@@ -1,13 +1,9 @@
-// Databases of made-up results, and a way to run le1-dse on them.
+// Databases of made-up results.
 #pragma once
 
 #include "dse/analysis/table.h"
 #include "dse/store/versions.h"
-
-#include <setjmp.h>
-#include <stdarg.h>
-
-#include <cmocka.h>
+#include "tests/sweep/shell.h"
 
 // One workload's results on a space of machines.
 typedef struct {
@@ -29,21 +25,8 @@ void add_results(const char *db, Made made);
 // Rows of a query on the database's views.
 Le1Table *query(const char *db, const char *sql);
 
-// Each test runs in an empty folder of its own.
-int enter_scratch(void **state);
-int leave_scratch(void **state);
-#define scratch_test(test) cmocka_unit_test_setup_teardown(test, enter_scratch, leave_scratch)
-
-typedef struct {
-    char *out, *err;
-} Run;
-
-// Runs a command line of the shell, with le1-dse on the PATH, and checks its exit status.
-Run shell(int status, const char *format, ...) G_GNUC_PRINTF(2, 3);
-void run_clear(Run *run);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, run_clear)
-
-// Also checks that the output, followed by the messages, matches a pattern with * and ?.
+// Runs a command that stops at its first failure, and checks its exit status and that its output,
+// followed by the messages, matches a pattern with * and ?.
 void expect(int status, const char *command, const char *pattern);
 
 void assert_close(double a, double b);

@@ -246,14 +246,14 @@ static void a_snapshot_keeps_its_version_while_a_sweep_stores_another(void **sta
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        scratch_test(best_and_front_equal_brute_force),
-        scratch_test(mixes_equal_brute_force),
-        scratch_test(a_mix_runs_on_the_chip_with_the_largest_memory),
-        scratch_test(limits_only_slow_machines_down),
+        FOLDER_TEST(best_and_front_equal_brute_force),
+        FOLDER_TEST(mixes_equal_brute_force),
+        FOLDER_TEST(a_mix_runs_on_the_chip_with_the_largest_memory),
+        FOLDER_TEST(limits_only_slow_machines_down),
         cmocka_unit_test(routes_equal_brute_force),
-        scratch_test(plans_span_from_each_launchs_best_to_one_machine),
-        scratch_test(a_plan_leaves_out_machines_with_other_launches),
-        scratch_test(a_snapshot_keeps_its_version_while_a_sweep_stores_another),
+        FOLDER_TEST(plans_span_from_each_launchs_best_to_one_machine),
+        FOLDER_TEST(a_plan_leaves_out_machines_with_other_launches),
+        FOLDER_TEST(a_snapshot_keeps_its_version_while_a_sweep_stores_another),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

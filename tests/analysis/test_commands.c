@@ -86,12 +86,12 @@ static void answers_come_with_their_caveats(void **state) {
 static void programs_get_the_columns_of_totals(void **state) {
     (void)state;
     add_results(DB, (Made){"w", 0, "a", .preset = FULL, FEW});
-    g_auto(Run) best = shell(0, "le1-dse best --format json --minimize energy_uj");
-    g_auto(Run) row =
-        shell(0, "le1-dse query --format json 'select * from totals order by energy_uj limit 1'");
-    assert_string_equal(best.out, row.out);
-    g_auto(Run) name = shell(0, "le1-dse best --format name --minimize area_rel");
-    assert_string_equal(name.out, "1C-1W-1A-1M-1L-1B\n");
+    const char *best = run(0, "le1-dse best --format json --minimize energy_uj");
+    const char *row =
+        run(0, "le1-dse query --format json 'select * from totals order by energy_uj limit 1'");
+    assert_string_equal(best, row);
+    const char *name = run(0, "le1-dse best --format name --minimize area_rel");
+    assert_string_equal(name, "1C-1W-1A-1M-1L-1B");
     expect(0, "le1-dse plan --reconfig-us 5 --format json | jq -c '.[3] | [.launch, .kernel]'",
            "[3,\"second\"]\n*");
 }
@@ -138,8 +138,7 @@ static void a_failed_sweep_does_not_leave_old_results_as_the_answer(void **state
 static void a_technology_applies_once_or_for_good(void **state) {
     (void)state;
     add_results(DB, (Made){"w", 0, "a", .preset = FULL, FEW});
-    g_auto(Run) made =
-        shell(0, "le1-dse reprice --show | sed 's/umc65/mine/; s/384.9/777/; s/$/\\r/' >é.ini");
+    run(0, "le1-dse reprice --show | sed 's/umc65/mine/; s/384.9/777/; s/$/\\r/' >é.ini");
 #define ASK "le1-dse best --config 4C-2W-2A-1M-1L-4B"
     expect(0, ASK " --tech é.ini", "* 777 *technology mine*");
     expect(0, ASK, "* 384.9 *technology umc65*");
@@ -152,15 +151,15 @@ static void a_technology_applies_once_or_for_good(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        scratch_test(one_experiment_is_chosen_or_asked_for),
-        scratch_test(mistakes_are_named),
-        scratch_test(an_empty_answer_blames_a_condition),
-        scratch_test(answers_come_with_their_caveats),
-        scratch_test(programs_get_the_columns_of_totals),
-        scratch_test(compare_sets_versions_side_by_side),
-        scratch_test(results_of_different_tools_are_not_mixed),
-        scratch_test(a_failed_sweep_does_not_leave_old_results_as_the_answer),
-        scratch_test(a_technology_applies_once_or_for_good),
+        FOLDER_TEST(one_experiment_is_chosen_or_asked_for),
+        FOLDER_TEST(mistakes_are_named),
+        FOLDER_TEST(an_empty_answer_blames_a_condition),
+        FOLDER_TEST(answers_come_with_their_caveats),
+        FOLDER_TEST(programs_get_the_columns_of_totals),
+        FOLDER_TEST(compare_sets_versions_side_by_side),
+        FOLDER_TEST(results_of_different_tools_are_not_mixed),
+        FOLDER_TEST(a_failed_sweep_does_not_leave_old_results_as_the_answer),
+        FOLDER_TEST(a_technology_applies_once_or_for_good),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

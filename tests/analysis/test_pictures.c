@@ -50,7 +50,7 @@ static void check_points(const char *path, const char *sql) {
 static void plots_show_the_stored_figures(void **state) {
     (void)state;
     add_results(DB, (Made){"w", 0, "a", .preset = FULL, "regs=32,64 ext=none,fpu", .launches = 1});
-    g_auto(Run) run = shell(0, "le1-dse plot speedup silicon stalls --out .");
+    run(0, "le1-dse plot speedup silicon stalls --out .");
     check_points("speedup-w.dat", "SELECT config, speedup AS value FROM totals");
     check_points("silicon-w.dat", "SELECT config, (SELECT cycles / 413.1 FROM totals WHERE config ="
                                   " '1C-2W-2A-1M-1L-1B') / time_us AS value FROM totals");
@@ -63,8 +63,7 @@ static void plots_show_the_stored_figures(void **state) {
 static void names_stay_text_in_plots(void **state) {
     (void)state;
     add_results(DB, (Made){AWKWARD, 0, "a", .preset = FULL, "contexts=1 width=1"});
-    g_auto(Run) run = shell(0, "le1-dse plot cycles");
-    xmlDoc *picture = xmlReadFile(g_strchomp(run.out), NULL, XML_PARSE_NONET);
+    xmlDoc *picture = xmlReadFile(run(0, "le1-dse plot cycles"), NULL, XML_PARSE_NONET);
     assert_non_null(picture);
     xmlChar *text = xmlNodeGetContent(xmlDocGetRootElement(picture));
     assert_non_null(strstr((char *)text, "Length of the run: " AWKWARD));
@@ -101,11 +100,11 @@ static const char reader[] =
 static void the_report_sorts_and_filters_in_chromium(void **state) {
     (void)state;
     add_results(DB, (Made){AWKWARD, 0, "a", .preset = FULL});
-    g_auto(Run) run = shell(0, "le1-dse report --out out/page.html");
+    run(0, "le1-dse report --out out/page.html");
     g_autofree char *page = contents("out/page.html");
     g_autofree char *worked = g_strconcat(page, reader, NULL);
     assert_true(g_file_set_contents("worked.html", worked, -1, NULL));
-    g_auto(Run) browser = shell(
+    const char *browser = run(
         0,
         "HOME=$PWD chromium --headless --disable-gpu --disable-quic --no-first-run --disable-sync"
         " --disable-background-networking --disable-component-update --user-data-dir=profile %s"
@@ -116,8 +115,8 @@ static void the_report_sorts_and_filters_in_chromium(void **state) {
     g_autofree char *seen =
         g_strdup_printf("seen %u %s 4 0 0 it's `echo x` \"1\" &lt;b&gt;&amp;amp;", rows->count,
                         le1_table_text(rows, 0, "config"));
-    if (!strstr(browser.out, seen))
-        fail_msg("expected %s in %s", seen, strstr(browser.out, "<body"));
+    if (!strstr(browser, seen))
+        fail_msg("expected %s in %s", seen, strstr(browser, "<body"));
 }
 
 static void a_report_covers_workloads_that_cannot_be_mixed(void **state) {
@@ -131,12 +130,12 @@ static void a_report_covers_workloads_that_cannot_be_mixed(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        scratch_test(every_plot_is_drawn_with_its_script_and_data),
-        scratch_test(plots_show_the_stored_figures),
-        scratch_test(names_stay_text_in_plots),
-        scratch_test(a_plot_that_cannot_be_made_fails_and_keeps_the_last),
-        scratch_test(the_report_sorts_and_filters_in_chromium),
-        scratch_test(a_report_covers_workloads_that_cannot_be_mixed),
+        FOLDER_TEST(every_plot_is_drawn_with_its_script_and_data),
+        FOLDER_TEST(plots_show_the_stored_figures),
+        FOLDER_TEST(names_stay_text_in_plots),
+        FOLDER_TEST(a_plot_that_cannot_be_made_fails_and_keeps_the_last),
+        FOLDER_TEST(the_report_sorts_and_filters_in_chromium),
+        FOLDER_TEST(a_report_covers_workloads_that_cannot_be_mixed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
