@@ -51,6 +51,12 @@ static Tally *tally_of(GHashTable *tallies, const char *config) {
     return tally;
 }
 
+// The caller frees it.
+static char *rows_condition(const Le1Study *study, const Le1Part *part) {
+    g_autofree char *condition = le1_experiment_condition(study->experiment, part);
+    return g_strjoin(" AND ", condition, study->question.among, NULL);
+}
+
 static Le1Table *read_rows(const Le1Study *study, const Le1Part *part, const char *kernel,
                            GError **error) {
     const char *view = kernel ? (part->version ? "history" : "results")
@@ -61,7 +67,7 @@ static Le1Table *read_rows(const Le1Study *study, const Le1Part *part, const cha
     if (!columns)
         return NULL;
     g_autofree char *list = g_strjoinv(", ", columns);
-    g_autofree char *condition = le1_experiment_condition(study->experiment, part);
+    g_autofree char *condition = rows_condition(study, part);
     return le1_table_read(
         le1_sql_prepare(
             db, error,
@@ -88,7 +94,7 @@ static bool load_part(Le1Study *study, const Le1Part *part, GHashTable *tallies,
     for (unsigned row = 0; row < rows->count; row++)
         tally_of(tallies, le1_table_text(rows, row, "config"))->parts++;
 
-    g_autofree char *condition = le1_experiment_condition(study->experiment, part);
+    g_autofree char *condition = rows_condition(study, part);
     g_auto(GStrv) failed = le1_sql_texts(le1_store_db(study->store), error,
                                          "SELECT config FROM failures WHERE %s", condition);
     for (char **config = failed; config && *config; config++)

@@ -11,6 +11,7 @@ typedef struct {
     Le1Mix mix;
     double clock_mhz, power_cap_mw; // 0 for no limit
     const char *const *conditions;  // SQL; ends with NULL
+    const char *among; // SQL on `config`, or NULL; other machines are not even counted in the notes
 } Le1Question;
 
 typedef struct {

@@ -4,8 +4,22 @@
 #include "dse/cli/rows.h"
 #include "machine/text.h"
 
+// An option that a list has no use for would otherwise seem to have narrowed it.
+static bool refuse(const Le1Options *options, const char *name, GError **error) {
+    return !le1_option_given(options, name) ||
+           le1_fail(error, LE1_ERROR_INPUT, "--%s does not apply to this list", name);
+}
+
+static bool refuse_machines(const Le1Options *options, GError **error) {
+    for (Le1Axis axis = 0; axis < LE1_AXIS_COUNT; axis++)
+        if (!refuse(options, le1_axes[axis].name, error))
+            return false;
+    return refuse(options, "config", error);
+}
+
 static bool list_benchmarks(const Le1Options *options, Le1Format format, GError **error) {
-    (void)options, (void)error;
+    if (!refuse_machines(options, error) || !refuse(options, "where", error))
+        return false;
     Le1Rows *rows =
         le1_rows_begin(stdout, format,
                        (const char *[]){"bench", "size", "size_is", "thesis", "description", NULL});
@@ -57,7 +71,7 @@ static bool list_configs(const Le1Options *options, Le1Format format, GError **e
 
 static bool list_workloads(const Le1Options *options, Le1Format format, GError **error) {
     g_autoptr(Le1Store) store = le1_options_store(options, LE1_STORE_ANY, error);
-    if (!store)
+    if (!store || !refuse_machines(options, error))
         return false;
     const char *where = le1_option(options, "where");
     g_autoptr(sqlite3_stmt) query = le1_sql_prepare_query(

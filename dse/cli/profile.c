@@ -184,12 +184,11 @@ static void print_summary(const Le1KernelProfile *profile, const char *title) {
            profile->total.cycles, profile->launches, profile->launches == 1 ? "" : "es",
            bottleneck);
     for (const Table *table = tables; table < tables + G_N_ELEMENTS(tables); table++) {
-        printf("\n%s\n", table->title);
         Le1Rows *rows =
             le1_rows_begin(stdout, LE1_FORMAT_TABLE,
                            *table->brief_columns ? table->brief_columns : table->columns + 1);
         table->add(rows, profile, true);
-        le1_rows_end(rows);
+        le1_rows_end_under(rows, table->title);
     }
 }
 

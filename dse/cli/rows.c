@@ -202,6 +202,15 @@ void le1_rows_end(Le1Rows *rows) {
     g_free(rows);
 }
 
+void le1_rows_end_under(Le1Rows *rows, const char *title) {
+    g_assert(rows->format == LE1_FORMAT_TABLE);
+    if (rows->row_count > 1) // the headings count as one
+        fprintf(rows->out, "\n%s\n", title);
+    else
+        rows->row_count = 0;
+    le1_rows_end(rows);
+}
+
 bool le1_rows_of_statement(FILE *out, Le1Format format, sqlite3_stmt *statement, GError **error) {
     g_autoptr(GError) failure = NULL;
     bool has_row = le1_sql_next(statement, &failure);

@@ -22,5 +22,8 @@ void le1_rows_real(Le1Rows *rows, double value); // NaN for no value
 void le1_rows_value(Le1Rows *rows, sqlite3_value *value);
 void le1_rows_end(Le1Rows *rows);
 
+// Ends a table after a blank line and a title. One without rows is left out.
+void le1_rows_end_under(Le1Rows *rows, const char *title);
+
 // Writes all the rows of a query.
 bool le1_rows_of_statement(FILE *out, Le1Format format, sqlite3_stmt *statement, GError **error);

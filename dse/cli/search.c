@@ -65,7 +65,7 @@ typedef struct {
     const GArray *objectives;
     const char *where;
     GStrv benches;
-    Le1Question question; // but for its wish and conditions, which follow from the search
+    Le1Question question; // its mix and limits; the rest follows from the search
     Le1Format format;
 } Inquiry;
 
@@ -118,7 +118,8 @@ static bool answer(const Inquiry *inquiry, GError **error) {
     Le1Question question = inquiry->question;
     question.wish = (Le1Wish){(const char *const *)inquiry->benches, sizes,
                               le1_preset_name(inquiry->request.preset), refill};
-    question.conditions = (const char *[]){condition, inquiry->where, NULL};
+    question.conditions = (const char *[]){inquiry->where, NULL};
+    question.among = condition;
     g_autoptr(Le1Study) study = le1_study_new(inquiry->session.sweep.store, question, error);
     if (!study || !check_versions(study, inquiry->session.assignments, error))
         return false;

@@ -42,6 +42,8 @@ static void bad_input_names_its_cause_and_changes_nothing(void **state) {
         {"query", "SQL"},
         {"list config", "configs"},
         {"list benchmarks --format xml", "json"},
+        {"list benchmarks --where 0", "--where"},
+        {"list workloads --width 2", "--width"},
         {"merge missing.db", "missing.db"},
         {"import missing.csv", "missing.csv"},
     };

@@ -42,6 +42,8 @@ static void the_answer_follows_from_the_seed_and_keeps_to_the_budget(void **stat
     assert_contains(messages(), "only the best found");
     assert_string_equal(ask("select count(*), min(verified) from totals"), "24,1");
     assert_string_not_equal(run(0, "%s --seed 2", search), first);
+    run(0, "%s --bench fir --size 128", search);
+    assert_null(strstr(messages(), "Left out"));
     assert_string_equal(run(0, "%s -j8", search), first);
     assert_contains(messages(), "Simulated 0 runs");
 }
