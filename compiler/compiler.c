@@ -269,7 +269,8 @@ Le1Image *le1_kernel_generate(Le1Kernel *kernel, const Le1Machine *machine, Le1P
     if (!kernel)
         return NULL;
     BackOptions back = {le1_machine_core(machine), presets[preset].aligns,
-                        presets[preset].optimizes};
+                        presets[preset].optimizes,
+                        presets[preset].optimizes || front_is_checked(kernel->program)};
     // Padding grows with the width, so wider cores than the thesis's are allowed more.
     uint32_t fitting = IRAM_WORDS * MAX(1, machine->width / 4);
     bool unrolls = presets[preset].unrolls, may_fit = size_of(kernel->unit) < IRAM_WORDS / 2;

@@ -5,8 +5,9 @@
 
 typedef struct {
     Le1Machine core;
-    bool aligns;    // pad bundles so that none crosses a fetch line
-    bool optimizes; // schedule across branches, and keep bank conflicts out of bundles
+    bool aligns;     // pad bundles so that none crosses a fetch line
+    bool optimizes;  // schedule across branches, and keep bank conflicts out of bundles
+    bool sets_aside; // put unlikely blocks last
 } BackOptions;
 
 // Only reads the unit, whose flow must be analysed. Sets the image's code, places and frame.

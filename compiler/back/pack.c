@@ -163,7 +163,7 @@ static void pack_routine(Packer *packer, const Routine *routine) {
     g_autoptr(GPtrArray) layout = g_ptr_array_new();
     LIST_EACH (Block *, block, routine->blocks)
         g_ptr_array_add(layout, block);
-    if (packer->options->optimizes)
+    if (packer->options->sets_aside)
         g_ptr_array_sort(layout, by_aside);
     g_ptr_array_add(layout, NULL);
     for (uint32_t at = 0; layout->pdata[at]; at++)
