@@ -345,8 +345,10 @@ static void replace_mark(const Checker *checker, LLVMValueRef mark) {
                 LLVMBuildOr(llvm->builder, LLVMBuildAdd(llvm->builder, bytes, bytes, ""),
                             LLVMGetOperand(mark, MARK_STORES), ""),
         };
-        llvm_build_call(llvm, CHECK_PRIMITIVE, LLVMVoidTypeInContext(llvm->context),
-                        G_N_ELEMENTS(args), args);
+        LLVMTypeRef nothing = LLVMVoidTypeInContext(llvm->context);
+        llvm_build_call(llvm, CHECK_PRIMITIVE, nothing, G_N_ELEMENTS(args), args);
+        // So that LLVM knows the outcome of a repeated check.
+        llvm_build_call(llvm, "llvm.assume", nothing, 1, args);
     }
     LLVMInstructionEraseFromParent(mark);
 }
