@@ -1,7 +1,9 @@
 #include "tests/random/compare.h"
 
-#include "driver/workload/runner.h"
+#include "compiler/custom/custom.h"
+#include "driver/workload/executor.h"
 #include "machine/axes.h"
+#include "machine/syllable.h"
 #include "tests/random/generator.h"
 
 #include <CL/cl.h>
@@ -16,6 +18,7 @@ struct Comparer {
     cl_context context;
     cl_command_queue queue;
     Le1Runner *runners[RUNNERS];
+    CustomRuns customs;
 };
 
 // The kernels' parameters.
@@ -92,7 +95,7 @@ Comparer *comparer_new(void) {
     g_setenv("POCL_CACHE_DIR", LE1_BUILD_DIR "/tests/random/pocl-cache", false);
     g_setenv("POCL_DEVICES", "basic", true);
     g_setenv("POCL_WORK_GROUP_METHOD", "loops", false);
-    Comparer *comparer = g_new(Comparer, 1);
+    Comparer *comparer = g_new0(Comparer, 1);
     cl_platform_id platform;
     check(clGetPlatformIDs(1, &platform, NULL));
     check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &comparer->device, NULL));
@@ -116,6 +119,10 @@ void comparer_free(Comparer *comparer) {
     clReleaseCommandQueue(comparer->queue);
     clReleaseContext(comparer->context);
     g_free(comparer);
+}
+
+CustomRuns comparer_custom_runs(const Comparer *comparer) {
+    return comparer->customs;
 }
 
 static void run_on_pocl(const Comparer *comparer, cl_program program, const char *name,
@@ -146,7 +153,74 @@ static void run_on_pocl(const Comparer *comparer, cl_program program, const char
     clReleaseKernel(kernel);
 }
 
-static bool run_on_le1(Le1Runner *runner, Le1HostLaunch launch, Case *test, GError **error) {
+// Runs the launch on the plain engine, which leaves its buffers alone, and adds each word's counts
+// to `words`.
+static bool profile_job(Le1Job *job, const Le1Machine *machine, Le1Counters *words,
+                        uint64_t *cycles, GError **error) {
+    for (uint32_t i = 0; i < job->call->window_count; i++)
+        job->input[i] = job->call->windows[i].buffer->data;
+    job->max_cycles = LE1_DEFAULT_MAX_CYCLES;
+    g_autofree uint32_t *dram = g_malloc0(le1_layout_dram_bytes(job->layout, machine->contexts));
+    le1_job_load(job, machine->contexts, dram);
+    Le1Run run = le1_job_run(job, machine, dram);
+    g_autofree uint64_t *by_bank = g_new0(uint64_t, machine->banks);
+    g_autofree Le1Counters *contexts = g_new(Le1Counters, machine->contexts);
+    const Le1Image *image = job->compiled->image;
+    if (!le1_run_plain(image->words, image->word_count, &run, contexts,
+                       &(Le1Profile){words, by_bank, by_bank}, error))
+        return false;
+    *cycles = le1_counters_total(contexts, machine->contexts).cycles;
+    return true;
+}
+
+// Fails unless each of the machine's custom units runs. Gives the plain engine's cycles.
+static bool runs_every_unit(const Le1HostLaunch *launch, Le1Preset preset, uint64_t *cycles,
+                            GError **error) {
+    g_auto(Le1Call) call;
+    if (!le1_call_init(&call, launch->kernel, &launch->range, launch->arguments, error))
+        return false;
+    Le1KernelCache *cache = le1_kernel_cache_new(1, false);
+    g_autoptr(Le1CachedKernel) kernel =
+        le1_kernel_cache_get(cache, launch->program, launch->kernel, &call.shape);
+    le1_kernel_cache_free(cache);
+    g_auto(Le1Job) job;
+    if (!le1_job_init(&job, &call, kernel, &launch->machine, preset, error))
+        return false;
+    const Le1Image *image = job.compiled->image;
+    g_autofree Le1Counters *words = g_new0(Le1Counters, image->word_count);
+    if (!profile_job(&job, &launch->machine, words, cycles, error))
+        return false;
+    uint64_t executed[LE1_OP_COUNT] = {0};
+    for (uint32_t at = 0, length; at < image->word_count; at += length) {
+        Le1Syllable syllable;
+        length = le1_decode(image->words + at, image->word_count - at, &syllable);
+        executed[syllable.op] += words[at].ops;
+    }
+    Le1CustomName names[LE1_CUSTOM_UNITS];
+    for (uint32_t i = 0; i < le1_machine_customs(&launch->machine, names); i++)
+        if (executed[LE1_CUSTOM0 + i] == 0)
+            return le1_fail(error, LE1_ERROR_FAILED, "the unit of %s never ran", names[i].function);
+    return true;
+}
+
+static bool has_customs(const Le1Machine *machine) {
+    return le1_machine_runs(machine, LE1_CUSTOM0);
+}
+
+static bool run_launch(Le1Runner *runner, Le1Preset preset, const Le1HostLaunch *launch,
+                       GError **error) {
+    uint64_t plain_cycles = 0, cycles;
+    g_autoptr(GString) printed = g_string_new(NULL);
+    if (has_customs(&launch->machine) && !runs_every_unit(launch, preset, &plain_cycles, error))
+        return false;
+    if (!le1_runner_launch(runner, launch, &cycles, printed, error))
+        return false;
+    return !plain_cycles || cycles == plain_cycles ||
+           le1_fail(error, LE1_ERROR_FAILED, "the engines count different cycles");
+}
+
+static bool run_on_le1(Le1Runner *runner, Le1Preset preset, Le1HostLaunch launch, Case *test,
+                       GError **error) {
     Le1HostArgument arguments[PARAMETERS] = {0};
     for (int i = 0; i < PARAMETERS; i++)
         arguments[i] = (Le1HostArgument){
@@ -157,9 +231,7 @@ static bool run_on_le1(Le1Runner *runner, Le1HostLaunch launch, Case *test, GErr
     arguments[TABLE] = arguments[IN];
     launch.range = test->range;
     launch.arguments = arguments;
-    uint64_t cycles;
-    g_autoptr(GString) printed = g_string_new(NULL);
-    bool ran = le1_runner_launch(runner, &launch, &cycles, printed, error);
+    bool ran = run_launch(runner, preset, &launch, error);
     for (int i = 0; i < BUFFERS; i++)
         le1_host_buffer_free(arguments[i].buffer);
     return ran;
@@ -175,7 +247,20 @@ static bool same_results(const Case *test, const Case *expected, GError **error)
     return true;
 }
 
-static Le1Machine random_machine(GRand *random) {
+// Makes most of the kernel's `units` custom operations, some with a latency of their own.
+// Code that checks bounds is not pure, so it passes NULL.
+static void choose_units(GString *chosen, GRand *random, const GPtrArray *units) {
+    for (guint i = 0; units && i < units->len; i++) {
+        if (g_rand_int_range(random, 0, 5) == 0)
+            continue;
+        g_string_append_printf(chosen, "%s" LE1_CUSTOM_PREFIX "%s", chosen->len ? "+" : "",
+                               (char *)units->pdata[i]);
+        if (g_rand_int_range(random, 0, 3) == 0)
+            g_string_append_printf(chosen, "@%d", g_rand_int_range(random, LE1_LATENCY, 8));
+    }
+}
+
+static Le1Machine random_machine(GRand *random, const GPtrArray *units) {
     static const uint32_t widths[] = {1, 2, 2, 3, 4, 4, 8}, registers[] = {16, 24, 32, 64, 64, 64};
     Le1Machine machine = le1_machine_scalar();
     machine.contexts = g_rand_int_range(random, 1, 6);
@@ -195,23 +280,47 @@ static Le1Machine random_machine(GRand *random) {
     for (size_t i = 0; i < G_N_ELEMENTS(extensions); i++)
         if (g_rand_int_range(random, 0, 4) == 0)
             g_string_append_printf(chosen, "%s%s", chosen->len ? "+" : "", extensions[i]);
+    choose_units(chosen, random, units);
     if (chosen->len && !le1_axis_parse(&machine, LE1_AXIS_EXT, chosen->str, NULL))
         g_error("cannot choose the extensions %s", chosen->str);
     return machine;
 }
 
+// The names of the seed's units, less those that are too large for one. No other refusal is right,
+// so those stay, and fail.
+static GPtrArray *find_units(Comparer *comparer, const Le1Program *program, const char *text,
+                             unsigned seed) {
+    GPtrArray *units = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = 0;; i++) {
+        g_autofree char *name = g_strdup_printf(UNIT_NAME, seed, i);
+        if (!strstr(text, name))
+            return units;
+        g_autoptr(GError) error = NULL;
+        g_autoptr(Le1Custom) custom = le1_custom_define(program, name, &error);
+        if (!custom && g_regex_match_simple("would take about|has more than", error->message, 0, 0))
+            comparer->customs.too_large++;
+        else
+            g_ptr_array_add(units, g_steal_pointer(&name));
+    }
+}
+
 // Runs it under the full preset and under one other, and every fourth kernel with checks too.
+// `text` starts with its first comment.
 static bool compare_kernel(Comparer *comparer, cl_program reference, Le1Program *program,
-                           const Le1KernelInfo *kernel, const char *comment) {
+                           const Le1KernelInfo *kernel, const char *text) {
+    g_autofree char *comment = g_strndup(text, strcspn(text, "\n"));
     g_auto(Case) expected = case_new(comment);
     run_on_pocl(comparer, reference, kernel->name, &expected);
+    g_autoptr(GPtrArray) units = find_units(comparer, program, text, expected.seed);
     g_autoptr(GRand) random = g_rand_new_with_seed(~expected.seed);
     int ways[] = {g_rand_int_range(random, 0, LE1_PRESET_FULL), LE1_PRESET_FULL, CHECKED};
     for (size_t i = 0; i < G_N_ELEMENTS(ways) - (expected.seed % 4 != 0); i++) {
         g_auto(Case) test = case_new(comment);
         g_autoptr(GError) error = NULL;
-        Le1HostLaunch launch = {random_machine(random), program, kernel};
-        if (run_on_le1(comparer->runners[ways[i]], launch, &test, &error) &&
+        Le1HostLaunch launch = {random_machine(random, ways[i] == CHECKED ? NULL : units), program,
+                                kernel};
+        comparer->customs.runs += has_customs(&launch.machine);
+        if (run_on_le1(comparer->runners[ways[i]], ways[i], launch, &test, &error) &&
             same_results(&test, &expected, &error))
             continue;
         g_autofree char *machine = le1_machine_name(&launch.machine);
@@ -241,9 +350,8 @@ unsigned compare_kernels(Comparer *comparer, const char *kernels) {
     for (uint32_t i = 0; i < count; i++) {
         g_debug("running %s", infos[i].name); // G_MESSAGES_DEBUG=all shows which one crashes
         g_autofree char *title = g_strdup_printf("// %s:", infos[i].name);
-        const char *start = strstr(kernels, title);
-        g_autofree char *comment = g_strndup(start, strcspn(start, "\n"));
-        failures += !compare_kernel(comparer, reference, program, &infos[i], comment);
+        failures +=
+            !compare_kernel(comparer, reference, program, &infos[i], strstr(kernels, title));
     }
     clReleaseProgram(reference);
     return failures;

@@ -15,3 +15,11 @@ unsigned compare_kernels(Comparer *comparer, const char *kernels);
 
 // The same for the kernels of `count` seeds.
 unsigned compare_seeds(Comparer *comparer, unsigned first, unsigned count);
+
+// How much of the comparing so far had custom operations.
+typedef struct {
+    unsigned runs;      // in which each of the machine's units had to run
+    unsigned too_large; // functions that could not be units
+} CustomRuns;
+
+CustomRuns comparer_custom_runs(const Comparer *comparer);

@@ -4,6 +4,7 @@
 #include "tests/random/grammar.h"
 
 #include <stdbool.h>
+#include <string.h>
 
 typedef struct {
     unsigned size; // log2 of its bytes
@@ -18,7 +19,19 @@ typedef struct {
     bool is_uniform;
 } Variable;
 
-enum { MOST_VARIABLES = 48, DEEPEST_STATEMENT = 3, FUNCTIONS = 2 };
+enum { MOST_VARIABLES = 48, DEEPEST_STATEMENT = 3, FUNCTIONS = 2, MOST_UNITS = 3 };
+
+// A parameter or the result of a unit.
+typedef struct {
+    const Passing *passing;
+    Type type; // for its templates
+} Passed;
+
+// A function that qualifies as a custom operation.
+typedef struct {
+    Passed parameters[3], result;
+    unsigned count;
+} Unit;
 
 typedef struct {
     GString *text;
@@ -31,6 +44,8 @@ typedef struct {
     Variable variables[MOST_VARIABLES];
     unsigned variable_count;
     Type tile, array, function_types[FUNCTIONS];
+    Unit units[MOST_UNITS];
+    unsigned unit_count;
     bool has_vectors;
     bool is_small; // so that the compiler has room to interleave many work-items
 } Generator;
@@ -75,6 +90,10 @@ static void apply(Generator *generator, Type type, const Rule *rules) {
     unsigned allowed = generator->allowed | (type.lanes > 1 ? VECTOR : SCALAR);
     if (type.size < 2)
         allowed |= NARROW;
+    if (type.size < 3)
+        allowed |= SMALL;
+    if (!(allowed & UNIT))
+        allowed |= FREE;
     const Rule *chosen = NULL;
     for (unsigned i = 0, total = 0; rules[i].weight; i++) {
         if (rules[i].needs & ~allowed)
@@ -188,6 +207,25 @@ static void put_block(Generator *generator) {
     PUT(" }");
 }
 
+// Starts a uint that depends on the value which comes next. Returns the template that ends it.
+static const char *begin_word(Generator *generator, Passed passed) {
+    const char *word = passed.passing->word, *value = strchr(word, '#');
+    PUT("%.*s", (int)(value - word), word);
+    return value + 1;
+}
+
+// A uint that depends on a call of the unit.
+static void put_unit_call(Generator *generator, unsigned index) {
+    const Unit *unit = &generator->units[index];
+    const char *end = begin_word(generator, unit->result);
+    PUT(UNIT_NAME "(", generator->seed, index);
+    for (unsigned i = 0; i < unit->count; i++) {
+        PUT("%s", i ? ", " : "");
+        expand(generator, unit->parameters[i].type, unit->parameters[i].passing->argument);
+    }
+    PUT(")%s", end);
+}
+
 // A loop of the whole group may be left only by the whole group.
 static void expand_statement_code(Generator *generator, char code) {
     switch (code) {
@@ -279,6 +317,9 @@ static void expand_code(Generator *generator, Type type, char code) {
         expand(generator, generator->function_types[function], "($e, $u)");
         break;
     }
+    case 'O':
+        put_unit_call(generator, below(generator, generator->unit_count));
+        break;
     case '+':
         put_one_of(generator, "+ + - *");
         break;
@@ -382,7 +423,7 @@ static void put_digest(Generator *generator) {
 
 static void put_functions(Generator *generator, unsigned features) {
     for (unsigned i = 0; i < FUNCTIONS; i++) {
-        generator->allowed = VARYING | (features & FLOATS);
+        generator->allowed = VARYING | (features & (FLOATS | HAS_UNITS));
         generator->function_types[i] = random_type(generator, 1);
         PUT("%sulong compute%u_%u", one_in(generator, 2) ? "__attribute__((noinline)) " : "",
             generator->seed, i);
@@ -395,6 +436,69 @@ static void put_functions(Generator *generator, unsigned features) {
     expand(generator, generator->array,
            "Record change@(Record r, $T *p, uint x) {\n"
            "  r.i[x & 3] = p[1]; p[x & 1] ^= r.c; r.u += r.i[1];\n  return r;\n}\n");
+}
+
+static Passed random_passed(const Generator *generator) {
+    return (Passed){&grammar_passings[below(generator, grammar_passing_count)],
+                    {below(generator, 3), one_in(generator, 2), 1}};
+}
+
+// It may call the units before it, which then are part of its data flow.
+static void put_unit(Generator *generator, unsigned features) {
+    Unit *unit = &generator->units[generator->unit_count];
+    unit->count = 1 + below(generator, G_N_ELEMENTS(unit->parameters));
+    unit->result = random_passed(generator);
+    generator->allowed = VARYING | UNIT | (features & FLOATS);
+    if (generator->unit_count && one_in(generator, 4))
+        generator->allowed |= HAS_UNITS;
+    PUT("%s", one_in(generator, 4) ? "__attribute__((noinline)) " : "");
+    expand(generator, unit->result.type, unit->result.passing->type);
+    PUT(" " UNIT_NAME "(", generator->seed, generator->unit_count);
+    for (unsigned i = 0; i < unit->count; i++) {
+        unit->parameters[i] = random_passed(generator);
+        PUT("%s", i ? ", " : "");
+        expand(generator, unit->parameters[i].type, unit->parameters[i].passing->type);
+        PUT(" p%u", i);
+    }
+    PUT(") {\n  uint sum, words[] = {");
+    for (unsigned i = 0; i < 3; i++) {
+        const char *end = begin_word(generator, unit->parameters[i % unit->count]);
+        PUT("p%u%s, ", i % unit->count, end);
+    }
+    PUT("};");
+    declare_variables(generator, 3, "words[%u]", "words[%u]");
+    put_statements(generator, 1 + below(generator, 4));
+    // The kernels' own digest is too long a path for a unit.
+    PUT("\n  end: sum = words[0] ^ mixed.l >> 7 ^ as_uint(mixed.v)");
+    for (unsigned i = 0; i < generator->variable_count; i++)
+        PUT(generator->variables[i].type.lanes > 1 ? " ^ v%u.s1" : " ^ v%u", i);
+    PUT(";\n  return ");
+    expand(generator, unit->result.type, unit->result.passing->result);
+    PUT(";\n}\n");
+    generator->unit_count++;
+}
+
+static void put_units(Generator *generator, unsigned features) {
+    Type entry = random_type(generator, 1);
+    expand(generator, entry, "constant $T entries@[] = {");
+    for (unsigned i = 0; i < 11; i++)
+        expand(generator, entry, "$k, ");
+    PUT("};\n");
+    for (unsigned count = 1 + below(generator, MOST_UNITS); count--;)
+        put_unit(generator, features);
+}
+
+// Whatever its statements do, the kernel stores a result of each unit, where they store nothing.
+static void put_unit_uses(Generator *generator) {
+    unsigned allowed = generator->allowed;
+    generator->allowed &= ~SHARES; // nothing is shared yet
+    generator->depth = 0;
+    for (unsigned i = 0; i < generator->unit_count; i++) {
+        PUT("\n  mine[%u] += ", OWN_WORDS - 2 - MOST_UNITS + i);
+        put_unit_call(generator, i);
+        PUT(";");
+    }
+    generator->allowed = allowed;
 }
 
 static void put_range(Generator *generator) {
@@ -433,6 +537,7 @@ static void put_kernel(Generator *generator, unsigned features) {
     declare_variables(generator, generator->is_small ? 3 : count, "in[(GROUP + %u) & 63]",
                       "in[(lid + %u) & 63]");
     PUT("\n  BEGIN");
+    put_unit_uses(generator);
     if (features & SHARES)
         PUT("\n  tile[lid] = in[lid & 63]; own[lid] = lid;\n"
             "  if (lid == 0) counters[0] = counters[1] = counters[2] = 0;\n  SYNC;");
@@ -460,6 +565,9 @@ void generate_kernel(GString *text, uint32_t seed) {
     features |= one_in(&generator, 3) ? CALLS : 0;
     features |= one_in(&generator, 4) ? FLOATS : 0;
     features |= one_in(&generator, 10) ? LOCKS : 0;
+    features |= one_in(&generator, 3) ? HAS_UNITS : 0;
+    if (features & HAS_UNITS)
+        put_units(&generator, features);
     if (features & CALLS)
         put_functions(&generator, features);
     if (features & SHARES)

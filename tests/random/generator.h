@@ -14,7 +14,7 @@
 //     local uint *own       a word for each work-item
 //     uint a, long b, char c, Record record
 enum {
-    OWN_WORDS = 16,
+    OWN_WORDS = 22,
     TOTAL_WORDS = 4,
     INPUT_WORDS = 64,
     RECORD_BYTES = 48,
@@ -22,6 +22,10 @@ enum {
 };
 
 #define RANGE_COMMENT "// kernel%u: %u dimensions, offset %u %u %u, groups %u %u %u of %u %u %u\n"
+
+// A kernel may come with functions that qualify as custom operations, numbered from 0. Each of its
+// work-items needs the result of each.
+#define UNIT_NAME "unit%u_%u"
 
 // Appends the kernel named "kernel" and the seed, with its functions. It needs prelude.cl.
 void generate_kernel(GString *text, uint32_t seed);

@@ -26,6 +26,10 @@ enum {
     SINGLE = 1 << 14,          // the kernel has no barriers
     LEAVES_TOGETHER = 1 << 15, // break and continue are allowed to the whole group
     ALONE = 1 << 16,           // the other work-items keep away from the group's memory
+    FREE = 1 << 17,            // it may loop for any time and index arrays, as a unit may not
+    UNIT = 1 << 18,            // it is a function that must qualify as a custom operation
+    HAS_UNITS = 1 << 19,       // it may call those
+    SMALL = 1 << 20,           // the type has at most 32 bits
 };
 
 typedef struct {
@@ -36,3 +40,13 @@ typedef struct {
 // Each list ends with a rule of no weight.
 extern const Rule grammar_leaves[], grammar_expressions[], grammar_conditions[],
     grammar_statements[];
+
+// A type that a custom operation can take and give, with templates for values of it.
+typedef struct {
+    const char *type, *argument;
+    const char *word;   // a uint that depends on the value `#`
+    const char *result; // from the uint `sum`
+} Passing;
+
+extern const Passing grammar_passings[];
+extern const unsigned grammar_passing_count;

@@ -21,6 +21,9 @@ static int tear_down(void **comparer) {
 
 static void the_first_seeds_agree(void **comparer) {
     assert_int_equal(compare_seeds(*comparer, 0, 200), 0);
+    CustomRuns customs = comparer_custom_runs(*comparer);
+    assert_true(customs.runs >= 80);
+    assert_true(customs.too_large <= customs.runs / 4);
 }
 
 static void kernels_that_once_failed_agree(void **comparer) {

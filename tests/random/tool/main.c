@@ -16,5 +16,9 @@ int main(int argc, char **argv) {
         return 0;
     }
     g_autoptr(Comparer) comparer = comparer_new();
-    return compare_seeds(comparer, first, g_ascii_strtoull(argv[2], NULL, 10)) != 0;
+    unsigned failures = compare_seeds(comparer, first, g_ascii_strtoull(argv[2], NULL, 10));
+    CustomRuns customs = comparer_custom_runs(comparer);
+    g_debug("%u runs with custom operations; %u functions too large", customs.runs,
+            customs.too_large);
+    return failures != 0;
 }
