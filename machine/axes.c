@@ -193,6 +193,19 @@ bool le1_machine_check(const Le1Machine *machine, GError **error) {
     return true;
 }
 
+Le1Machine le1_machine_without(const Le1Machine *machine, const char *extension) {
+    g_auto(GStrv) names = g_strsplit(machine->ext, "+", -1);
+    Le1Machine rest = *machine;
+    memset(rest.ext, 0, sizeof rest.ext);
+    for (char **name = names; *name; name++) {
+        if (strcmp(*name, extension) == 0)
+            continue;
+        g_strlcat(rest.ext, *rest.ext ? "+" : "", sizeof rest.ext);
+        g_strlcat(rest.ext, *name, sizeof rest.ext);
+    }
+    return rest;
+}
+
 bool le1_machine_has(const Le1Machine *machine, const char *extension) {
     // The schedule check asks for each syllable, so this allocates nothing.
     size_t length = strlen(extension);

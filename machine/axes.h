@@ -72,5 +72,8 @@ bool le1_axis_fits(const Le1Machine *machine, Le1Axis axis);
 // Refuses a machine that cannot exist, such as one with more ALUs than its width.
 bool le1_machine_check(const Le1Machine *machine, GError **error);
 
+// The same machine, but for an extension such as "simd".
+Le1Machine le1_machine_without(const Le1Machine *machine, const char *extension);
+
 // Whether the machine has this extension, such as "fpu" or "op:gmul".
 bool le1_machine_has(const Le1Machine *machine, const char *extension);

@@ -182,6 +182,27 @@ static void give_sizes(Le1Layout *layout, const Le1HostLaunch *launch) {
     }
 }
 
+// Packed code may load whole the word in which a buffer ends, and so hide a read past that end.
+// Where a buffer ends inside a word, the launch must therefore first run without `simd`,
+// unless it checks each access anyway.
+static bool check_last_words(Le1Runner *runner, Le1Executor *executor, const Le1Machine *machine,
+                             Le1CachedKernel *kernel, const Le1Job *job, GError **error) {
+    bool is_ragged = false;
+    for (uint32_t i = 0; i < job->call->window_count; i++)
+        is_ragged |= job->call->windows[i].bytes % 4 != 0;
+    if (!is_ragged || runner->checks || !le1_machine_has(machine, "simd"))
+        return true;
+    Le1Machine unpacked = le1_machine_without(machine, "simd");
+    g_auto(Le1Job) trial;
+    if (!le1_job_init(&trial, job->call, kernel, &unpacked, runner->preset, error))
+        return false;
+    trial.max_cycles = job->max_cycles;
+    trial.cancellable = job->cancellable;
+    memcpy(trial.input, job->input, job->call->window_count * sizeof *job->input);
+    Le1Counters counters;
+    return le1_execute_alone(executor, &trial, &unpacked, false, &counters, error);
+}
+
 static bool run_launch(Le1Runner *runner, Le1Executor *executor, const Le1HostLaunch *launch,
                        uint64_t *cycles, GString *printed, GError **error) {
     g_auto(Le1Call) call;
@@ -201,7 +222,8 @@ static bool run_launch(Le1Runner *runner, Le1Executor *executor, const Le1HostLa
     for (uint32_t i = 0; i < call.window_count; i++)
         job.input[i] = call.windows[i].buffer->data + call.windows[i].offset;
     Le1Counters counters;
-    if (!execute(runner, executor, launch, &job, &counters, error))
+    if (!check_last_words(runner, executor, &launch->machine, kernel, &job, error) ||
+        !execute(runner, executor, launch, &job, &counters, error))
         return false;
     store_output(executor, &job);
     if (job.compiled->image->prints)

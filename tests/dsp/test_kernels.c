@@ -14,6 +14,7 @@ typedef struct {
     const char *extension, *type, *body;
     const char *mnemonics; // with a leading minus, one that must not occur
     uint32_t a_bytes;      // if fewer than BYTES
+    bool faults;
 } Case;
 
 #define WIDE_SUM(type, term)                                                                       \
@@ -123,6 +124,10 @@ static const Case cases[] = {
     // The last word that is read lies only partly in its buffer.
     {"simd", "uchar", "out[i] = max(a[i], a[i + 1]);", "vmaxub -ldbu", ITEMS + 1},
     {"simd", "uchar", "out[i] = abs(a[i + n] - b[i]);", "vabdub -ldbu", ITEMS + 5},
+    // So does that of these, which really read past its end.
+    {"simd", "uchar", "out[i] = max(a[i], a[i + 2]);", "vmaxub -ldbu", ITEMS + 1, true},
+    {"simd", "uchar", "out[i] = abs(a[i + n - 1] - c[i]);", "vabdub -ldbu", ITEMS + 3, true},
+    {"fpu+simd+loop", "int", "out[i] = a[i];", "ldw", 4 * ITEMS - 1, true},
 
     // Stores with gaps stay narrow, and loads see the stores before them.
     {"simd", "uchar", "out[2 * i] = a[i] + b[i];", "stb"},
@@ -191,8 +196,9 @@ static uint32_t *run(const Case *test, const Le1KernelInfo *kernel, const Le1Mac
     g_autoptr(GString) printed = g_string_new(NULL);
     g_autoptr(GError) error = NULL;
     uint64_t cycles;
-    if (!le1_runner_launch(runner, &launch, &cycles, printed, &error))
-        fail_msg("%s", error->message);
+    if (le1_runner_launch(runner, &launch, &cycles, printed, &error) == test->faults)
+        fail_msg("%s", error ? error->message : "no fault");
+    assert_true(!error || g_error_matches(error, LE1_ERROR, LE1_ERROR_FAULT));
     for (size_t i = 0; i < 4; i++)
         le1_host_buffer_free(arguments[i].buffer);
     return data;
