@@ -281,8 +281,8 @@ Le1Image *le1_kernel_generate(Le1Kernel *kernel, const Le1Machine *machine, Le1P
         le1_image_free(image);
         image = generate(kernel, &back, rooms[i], passes, error);
     }
-    if (!image || !le1_check_custom_schedule(image->words, image->word_count, &back.core,
-                                             image->customs, error))
+    if (!image ||
+        !le1_check_schedule(image->words, image->word_count, &back.core, image->customs, error))
         return NULL;
     return g_steal_pointer(&image);
 }

@@ -44,10 +44,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Le1Image, le1_image_free)
 char *le1_image_listing(const Le1Image *image);
 
 // Proves that code keeps the schedule rules on `machine`, or names the address and the rule.
+// `customs` has the latencies of any custom operations, or is NULL.
 bool le1_check_schedule(const uint32_t *words, uint32_t word_count, const Le1Machine *machine,
-                        GError **error);
-
-// The same for code with custom operations, whose latencies are in `customs`.
-bool le1_check_custom_schedule(const uint32_t *words, uint32_t word_count,
-                               const Le1Machine *machine, const Le1Customs *customs,
-                               GError **error);
+                        const Le1Customs *customs, GError **error);

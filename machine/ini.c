@@ -30,7 +30,8 @@ static char *trim(char *text) {
 static char *without_comment(char *line) {
     char quote = 0;
     for (char *c = line; *c; c++) {
-        if (*c == '"' || *c == '\'')
+        bool is_apostrophe = !quote && *c == '\'' && c > line && g_ascii_isalnum(c[-1]);
+        if (*c == '"' || (*c == '\'' && !is_apostrophe))
             quote = !quote ? *c : quote == *c ? 0 : quote;
         if (!quote && (*c == '#' || *c == ';') && (c == line || g_ascii_isspace(c[-1]))) {
             *c = '\0';

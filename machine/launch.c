@@ -5,7 +5,7 @@
 
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
-enum { KIB = 1024, ABOVE_STACKS = 256 };
+enum { KIB = 1024 };
 
 static uint64_t round_up(uint64_t value, uint64_t multiple) {
     return (value + multiple - 1) / multiple * multiple;
@@ -138,11 +138,11 @@ void le1_layout_free(Le1Layout *layout) {
 }
 
 uint32_t le1_layout_dram_bytes(const Le1Layout *layout, uint32_t contexts) {
-    return layout->data_bytes + contexts * layout->stack_bytes + round_up(ABOVE_STACKS, KIB);
+    return layout->data_bytes + contexts * layout->stack_bytes + round_up(LE1_ABOVE_STACKS, KIB);
 }
 
 uint32_t le1_layout_needed_bytes(const Le1Layout *layout, uint32_t contexts) {
-    uint32_t bytes = LE1_LAUNCH_BLOCK + contexts * layout->stack_bytes + ABOVE_STACKS;
+    uint32_t bytes = LE1_LAUNCH_BLOCK + contexts * layout->stack_bytes + LE1_ABOVE_STACKS;
     for (uint32_t i = 0; i < layout->region_count; i++)
         bytes += round_up(layout->regions[i].bytes, LE1_BUFFER_ALIGNMENT);
     return bytes;

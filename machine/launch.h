@@ -16,6 +16,7 @@
 #define LE1_MAX_DRAM_BYTES (UINT32_C(3200) << 20)
 #define LE1_MAX_GROUPS (UINT32_C(1) << 30)
 #define LE1_GUARD_BYTES 4096 // at least this much is unmapped before and after each buffer
+#define LE1_ABOVE_STACKS 256 // bytes at the top of DRAM that nothing uses
 
 typedef struct {
     uint64_t bytes;
@@ -86,5 +87,5 @@ const Le1Region *le1_layout_find(const Le1Layout *layout, uint32_t address, uint
 
 // Where r1 starts.
 static inline uint32_t le1_stack_top(uint32_t dram_bytes, uint32_t stack_bytes, uint32_t context) {
-    return dram_bytes - 256 - context * stack_bytes;
+    return dram_bytes - LE1_ABOVE_STACKS - context * stack_bytes;
 }

@@ -173,13 +173,7 @@ static bool check_jumps(const GArray *jumps, const bool *starts_bundle, uint32_t
 }
 
 bool le1_check_schedule(const uint32_t *words, uint32_t word_count, const Le1Machine *machine,
-                        GError **error) {
-    return le1_check_custom_schedule(words, word_count, machine, NULL, error);
-}
-
-bool le1_check_custom_schedule(const uint32_t *words, uint32_t word_count,
-                               const Le1Machine *machine, const Le1Customs *customs,
-                               GError **error) {
+                        const Le1Customs *customs, GError **error) {
     G_STATIC_ASSERT(LE1_LATENCY == 2);
     g_autofree bool *starts_bundle = g_new0(bool, word_count);
     g_autoptr(GArray) jumps = g_array_new(false, false, sizeof(Jump));

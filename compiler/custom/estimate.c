@@ -99,6 +99,5 @@ void custom_estimate(Le1Custom *custom, const IrFunction *flat) {
         custom->parts.amounts[part.primitive] += part.amount;
         ready_ns[value->id] += le1_primitive_logic(technology, part.primitive).delay_ns;
     }
-    Le1Logic flow = {.delay_ns = ready_ns[block->last->id]};
-    custom->latency = le1_custom_cost(technology, custom->function, flow).latency;
+    custom->latency = le1_path_latency(technology, ready_ns[block->last->id]);
 }

@@ -7,9 +7,6 @@
 // Operands are followed this far, which bounds the stack.
 enum { DEEPEST = 200 };
 
-// The picks that leave a word as it is, and those that take the low bytes of four halfwords.
-enum { PICKS_UNCHANGED = 0x03020100, PICKS_NARROWING = 0x06040200 };
-
 #define BY_SIZE(name, lanes) (lane_bits(lanes) == 8 ? LE1_V##name##B : LE1_V##name##H)
 
 static IrValue *pack(Packer *packer, Lanes lanes, uint32_t depth);

@@ -13,6 +13,9 @@
 
 enum { MAX_LANES = 4 };
 
+// The picks that leave a word as it is, and those that take the low bytes of four halfwords.
+enum { PICKS_UNCHANGED = 0x03020100, PICKS_NARROWING = 0x06040200 };
+
 // Unused lanes are NULL, so equal lanes have equal bytes.
 typedef struct {
     IrValue *values[MAX_LANES];

@@ -133,7 +133,7 @@ static IrValue *realigned_word(Stream *stream, int32_t index) {
         IrValue *start = ir_with_number(&at, LE1_ADD, stream->first.root, stream->low);
         IrValue *skipped = ir_with_number(&at, LE1_AND, start, 3);
         IrValue *in_each = ir_with_number(&at, IR_MUL, skipped, 0x01010101);
-        stream->picks = ir_with_number(&at, LE1_ADD, in_each, 0x03020100);
+        stream->picks = ir_with_number(&at, LE1_ADD, in_each, PICKS_UNCHANGED);
     }
     IrValue *low = loaded_word(stream, index), *high = loaded_word(stream, index + 1);
     return stream->realigned[index] =

@@ -77,7 +77,7 @@ static bool check_code(const char *model, const uint32_t *words, uint32_t count,
     if (count == 0)
         return le1_fail(error, LE1_ERROR_INPUT, "%s: binaries/iram0.bin is empty", model);
     g_autoptr(GError) broken = NULL;
-    if (!le1_check_custom_schedule(words, count, &run->machine, run->customs, &broken))
+    if (!le1_check_schedule(words, count, &run->machine, run->customs, &broken))
         le1_say("warning: no LE1 could run this code as it stands: %s", broken->message);
     return true;
 }

@@ -29,23 +29,18 @@ static Le1Override override_of(const Le1Technology *technology, const char *func
     return given;
 }
 
-Le1CustomCost le1_custom_cost(const Le1Technology *technology, const char *function,
-                              Le1Logic flow) {
-    const Le1Coefficients *k = &technology->coefficients;
-    // The built multiplier shows how much logic fits the machine's latency.
-    double cycles = ceil(LE1_LATENCY * flow.delay_ns / k->delay_multiplier);
-    Le1Override given = override_of(technology, function);
-    cycles = given.latency > 0 ? given.latency : cycles;
-    return (Le1CustomCost){(unsigned)CLAMP(cycles, LE1_LATENCY, G_MAXUINT),
-                           given.area_um2 > 0 ? given.area_um2 : flow.gates * k->process_gate_um2};
+// The built multiplier shows how much logic fits the machine's latency.
+unsigned le1_path_latency(const Le1Technology *technology, double delay_ns) {
+    double cycles = ceil(LE1_LATENCY * delay_ns / technology->coefficients.delay_multiplier);
+    return (unsigned)CLAMP(cycles, LE1_LATENCY, G_MAXUINT);
 }
 
 double le1_custom_area_um2(const Le1Technology *technology, const char *function,
                            const Le1Parts *parts) {
-    Le1Logic flow = {0};
+    double gates = 0, given = override_of(technology, function).area_um2;
     for (Le1Primitive primitive = 0; primitive < LE1_PRIMITIVE_COUNT; primitive++)
-        flow.gates += parts->amounts[primitive] * le1_primitive_logic(technology, primitive).gates;
-    return le1_custom_cost(technology, function, flow).area_um2;
+        gates += parts->amounts[primitive] * le1_primitive_logic(technology, primitive).gates;
+    return given > 0 ? given : gates * technology->coefficients.process_gate_um2;
 }
 
 unsigned le1_custom_given_latency(const Le1Technology *technology, const char *function) {

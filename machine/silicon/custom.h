@@ -24,18 +24,12 @@ typedef struct {
     double gates, delay_ns;
 } Le1Logic;
 
-typedef struct {
-    unsigned latency; // in cycles, and at least LE1_LATENCY
-    double area_um2;  // for Le1Needs
-} Le1CustomCost;
-
 Le1Logic le1_primitive_logic(const Le1Technology *technology, Le1Primitive primitive);
 
-// `flow` has the gates of all of the function's primitives and the delay of its longest path.
-// The technology's own figures for `function` come first.
-Le1CustomCost le1_custom_cost(const Le1Technology *technology, const char *function, Le1Logic flow);
+// The cycles that a path through logic takes: at least LE1_LATENCY.
+unsigned le1_path_latency(const Le1Technology *technology, double delay_ns);
 
-// The area of a unit, for Le1Needs.
+// The area of a unit, for Le1Needs. The technology's own figure for `function` comes first.
 double le1_custom_area_um2(const Le1Technology *technology, const char *function,
                            const Le1Parts *parts);
 

@@ -1,11 +1,12 @@
 // Reads and writes technology files.
+#include "machine/custom.h"
 #include "machine/ini.h"
 #include "machine/silicon/coefficients.h"
 #include "machine/text.h"
 
 #include <string.h>
 
-enum { MAX_FILE_BYTES = 1 << 20, MAX_MEASUREMENTS = 1000, MAX_LATENCY = 64 };
+enum { MAX_FILE_BYTES = 1 << 20, MAX_MEASUREMENTS = 1000 };
 
 // Far enough from zero and from overflow that every estimate is a finite number.
 #define LEAST_VALUE 1e-9
@@ -127,7 +128,7 @@ static bool read_override(Le1Technology *technology, const char *key, const char
     Le1Override override = {0};
     const char *dot = strrchr(key, '.');
     if (dot && strcmp(dot, ".latency") == 0) {
-        if (!read_number(text, 1, MAX_LATENCY, &override.latency, error))
+        if (!read_number(text, 1, LE1_MAX_CUSTOM_LATENCY, &override.latency, error))
             return false;
         if (override.latency != (unsigned) override.latency)
             return le1_fail(error, LE1_ERROR_INPUT, "a latency is a whole number of cycles");
@@ -225,7 +226,9 @@ static void append_number(GString *text, double value, const char *end) {
 
 char *le1_technology_text(const Le1Technology *technology) {
     GString *text = g_string_new(NULL);
-    const char *quote = strpbrk(technology->name, "#;") ? "\"" : "";
+    const char *quote = !strpbrk(technology->name, "#;") ? ""
+                        : strchr(technology->name, '"')  ? "'"
+                                                         : "\"";
     g_string_printf(text, "name = %s%s%s\n\n[measured]\n# machine = Fmax in MHz, power in mW\n",
                     quote, technology->name, quote);
     for (unsigned i = 0; i < technology->measurements->len; i++) {

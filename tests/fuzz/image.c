@@ -46,7 +46,7 @@ static bool read_image(GBytes *input, GError **error) {
     g_autofree uint32_t *plain_dram = g_malloc0(DRAM_BYTES), *fast_dram = g_malloc0(DRAM_BYTES);
     Le1Run run = {machine_of(all[0]), plain_dram, DRAM_BYTES, STACK_BYTES, {CYCLES}};
     g_autoptr(GError) warning = NULL;
-    le1_check_schedule(words, count, &run.machine, &warning);
+    le1_check_schedule(words, count, &run.machine, NULL, &warning);
 
     Le1Counters plain[CONTEXTS] = {0}, fast[CONTEXTS] = {0};
     bool ended = le1_run_plain(words, count, &run, plain, NULL, error);

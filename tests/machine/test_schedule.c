@@ -28,7 +28,7 @@ static void check_on(const char *name, const char *complaint, const Le1Syllable 
     Le1Machine machine = named(name);
     uint32_t words[MAX_WORDS], count = assemble(code, words);
     GError *error = NULL;
-    assert_int_equal(le1_check_schedule(words, count, &machine, &error), !complaint);
+    assert_int_equal(le1_check_schedule(words, count, &machine, NULL, &error), !complaint);
     if (complaint)
         assert_says(&error, complaint);
 }
@@ -91,7 +91,7 @@ TEST(control_stays_in_the_code) {
 
     Le1Machine machine = le1_machine_scalar();
     GError *error = NULL;
-    assert_false(le1_check_schedule((uint32_t[]){0x87e00180}, 1, &machine, &error));
+    assert_false(le1_check_schedule((uint32_t[]){0x87e00180}, 1, &machine, NULL, &error));
     assert_says(&error, "0x87e00180 is no instruction");
 }
 

@@ -140,17 +140,18 @@ static void a_busy_machine_draws_its_power(void **state) {
 }
 
 static void custom_operations_follow_their_data_flow(void **state) {
-    Le1Logic add = le1_primitive_logic(*state, LE1_PRIMITIVE_ADD);
-    Le1CustomCost one = le1_custom_cost(*state, "f", add);
-    Le1CustomCost chain = le1_custom_cost(*state, "f", (Le1Logic){8 * add.gates, 8 * add.delay_ns});
-    assert_int_equal(one.latency, LE1_LATENCY);
-    assert_true(chain.latency > one.latency && chain.area_um2 == 8 * one.area_um2);
+    double add_ns = le1_primitive_logic(*state, LE1_PRIMITIVE_ADD).delay_ns;
+    const Le1Parts one = {{[LE1_PRIMITIVE_ADD] = 1}}, chain = {{[LE1_PRIMITIVE_ADD] = 8}};
+    double area = le1_custom_area_um2(*state, "f", &one);
+    assert_int_equal(le1_path_latency(*state, add_ns), LE1_LATENCY);
+    assert_true(le1_path_latency(*state, 8 * add_ns) > LE1_LATENCY);
+    assert_true(area > 0 && le1_custom_area_um2(*state, "f", &chain) == 8 * area);
 
     g_autoptr(Le1Technology) own =
         le1_technology_parse("[custom]\nSubWord.latency = 5\nf.area_um2 = 7", "own", NULL);
-    assert_int_equal(le1_custom_cost(own, "SubWord", add).latency, 5);
-    assert_true(le1_custom_cost(own, "SubWord", add).area_um2 == one.area_um2);
-    assert_true(le1_custom_cost(own, "f", add).area_um2 == 7);
+    assert_int_equal(le1_custom_given_latency(own, "SubWord"), 5);
+    assert_true(le1_custom_area_um2(own, "SubWord", &one) == area);
+    assert_true(le1_custom_area_um2(own, "f", &one) == 7);
 }
 
 static void users_chips_are_exact_and_scale_their_neighbours(void **state) {
@@ -176,6 +177,9 @@ static void text_round_trips(void **state) {
     g_autofree char *text_again = le1_technology_text(again);
     assert_string_equal(text, text_again);
     assert_string_equal(le1_technology_name(again), "né #28");
+
+    g_autoptr(Le1Technology) owned = le1_technology_parse("name = lab's # ours", "t", NULL);
+    assert_string_equal(le1_technology_name(owned), "lab's");
     assert_true(estimate(own, "3C-4W-4A-1M-1L-2B", (Le1Needs){0}).area_rel ==
                 estimate(again, "3C-4W-4A-1M-1L-2B", (Le1Needs){0}).area_rel);
 }
