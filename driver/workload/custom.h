@@ -18,10 +18,3 @@ bool le1_workload_agrees(const Le1Workload *workload, const Le1Machine *machine)
 // For a workload without a command: its .sim file, read with the machine's macros.
 Le1Workload *le1_workload_rebuild(const Le1Workload *workload, const Le1Machine *machine,
                                   const Le1ReplayOptions *options, GError **error);
-
-// The logic of the units that the workload defines on this machine, as text for
-// le1_units_area_um2, or NULL if there are none. The caller frees it.
-char *le1_workload_units(const Le1Workload *workload, const Le1Machine *machine, Le1Preset preset);
-
-// The area of the units in such texts, which end with NULL. A function has its largest unit.
-double le1_units_area_um2(const char *const *texts, const Le1Technology *technology);

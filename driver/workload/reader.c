@@ -34,73 +34,6 @@ static void *key_of(uint64_t value) {
     return g_memdup2(&value, sizeof value);
 }
 
-static GHashTable *new_table(GDestroyNotify free_value) {
-    return g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, free_value);
-}
-
-static void free_launch(void *data) {
-    Le1RecordedLaunch *launch = data;
-    g_clear_pointer(&launch->kernel, le1_cached_kernel_release);
-    le1_call_clear(&launch->call);
-    g_free(launch->outputs);
-    g_free(launch);
-}
-
-static void add_recording(Le1Workload *workload, uint32_t contexts) {
-    Le1Recording recording = {
-        .contexts = contexts,
-        .steps = g_array_new(FALSE, FALSE, sizeof(Le1Step)),
-        .launches = g_ptr_array_new_with_free_func(free_launch),
-        .buffers = g_ptr_array_new_with_free_func(g_free),
-        .kernels = g_ptr_array_new(),
-        .digest = g_checksum_new(G_CHECKSUM_MD5),
-        .buffer_of_id = new_table(NULL),
-        .first_of_hash = new_table(NULL),
-    };
-    g_ptr_array_add(workload->recordings, g_memdup2(&recording, sizeof recording));
-}
-
-static void free_recording(void *data) {
-    Le1Recording *recording = data;
-    g_array_unref(recording->steps);
-    g_ptr_array_unref(recording->launches);
-    g_ptr_array_unref(recording->buffers);
-    g_ptr_array_unref(recording->kernels);
-    g_checksum_free(recording->digest);
-    g_clear_pointer(&recording->buffer_of_id, g_hash_table_unref);
-    g_clear_pointer(&recording->first_of_hash, g_hash_table_unref);
-    g_free(recording);
-}
-
-Le1Workload *le1_workload_new(void) {
-    Le1Workload *workload = g_new0(Le1Workload, 1);
-    workload->records = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-    workload->blobs = new_table((GDestroyNotify)g_bytes_unref);
-    workload->programs = new_table((GDestroyNotify)le1_program_unref);
-    workload->recordings = g_ptr_array_new_with_free_func(free_recording);
-    workload->kernels = le1_kernel_cache_new(G_MAXUINT, false);
-    workload->announced = g_ptr_array_new_with_free_func((GDestroyNotify)le1_cached_kernel_release);
-    g_mutex_init(&workload->command_lock);
-    add_recording(workload, 0);
-    return workload;
-}
-
-void le1_workload_free(Le1Workload *workload) {
-    g_ptr_array_unref(workload->recordings);
-    g_ptr_array_unref(workload->announced);
-    le1_kernel_cache_free(workload->kernels);
-    g_hash_table_unref(workload->programs);
-    g_hash_table_unref(workload->blobs);
-    g_ptr_array_unref(workload->records);
-    g_free(workload->trouble);
-    g_free(workload->fault);
-    g_strfreev(workload->argv);
-    g_free(workload->vendor_file);
-    g_free(workload->sim_path);
-    g_mutex_clear(&workload->command_lock);
-    g_free(workload);
-}
-
 static void digest(Le1Recording *recording, const void *facts, size_t bytes) {
     g_checksum_update(recording->digest, facts, bytes);
 }
@@ -303,7 +236,7 @@ static bool apply(Le1Workload *workload, Le1RecordType type, Cursor *cursor, GEr
     case LE1_RECORD_VARIANT:
         if (!take(cursor, &number, sizeof number) || number == 0)
             return damaged(error, "a bad variant");
-        add_recording(workload, number);
+        le1_workload_add_recording(workload, number);
         return true;
     default:
         return damaged(error, "an unknown record");

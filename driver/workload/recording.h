@@ -60,6 +60,9 @@ struct Le1Workload {
 
 Le1Workload *le1_workload_new(void);
 
+// Starts another run, to which the next records belong.
+void le1_workload_add_recording(Le1Workload *workload, uint32_t contexts);
+
 // Takes one whole record. Journals come from files and other processes, so it trusts nothing.
 bool le1_workload_add_record(Le1Workload *workload, GBytes *record, GError **error);
 

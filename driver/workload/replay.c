@@ -2,6 +2,7 @@
 #include "driver/workload/custom.h"
 #include "driver/workload/hash.h"
 #include "driver/workload/pass.h"
+#include "driver/workload/units.h"
 
 void le1_outcome_clear(Le1Outcome *outcome) {
     g_clear_error(&outcome->error);

@@ -1,5 +1,4 @@
 // Plays the host program of a .sim file, in this process, and records that like any other.
-#include "driver/workload/hash.h"
 #include "driver/workload/recorder.h"
 #include "driver/workload/recording.h"
 #include "driver/workload/sim_file.h"
@@ -83,14 +82,6 @@ static bool launch(const Le1SimFile *file, Le1Program *program, const Le1KernelI
     return done;
 }
 
-// So that the journal's launch finds the program whose built-ins are linked already.
-static void share_program(Le1Workload *workload, Le1Program *program) {
-    g_autoptr(GBytes) binary = le1_program_to_bytes(program);
-    uint64_t hash = le1_hash(0, g_bytes_get_data(binary, NULL), g_bytes_get_size(binary));
-    g_hash_table_insert(workload->programs, g_memdup2(&hash, sizeof hash),
-                        le1_program_ref(program));
-}
-
 Le1Workload *le1_workload_read_sim(const char *path, const Le1RecordOptions *options,
                                    GError **error) {
     g_autofree char *text = le1_read_text(path, MOST_SIM_BYTES, error);
@@ -107,7 +98,6 @@ Le1Workload *le1_workload_read_sim(const char *path, const Le1RecordOptions *opt
 
     g_autoptr(Le1Workload) workload = le1_workload_new();
     workload->sim_path = g_strdup(path);
-    share_program(workload, program);
     g_autoptr(Le1Runner) runner = le1_runner_new_recording(
         le1_recorder_new(journal), le1_recording_max_cycles(options), options->cancellable);
     uint64_t offset = 0;

@@ -1,11 +1,72 @@
-// What a workload tells about itself, and its stored form: one zstd frame, with a checksum, of a
-// word of flags and the journal.
+// A workload's life, and what it tells about itself.
 #include "driver/workload/recording.h"
 
-#include <zstd.h>
+static GHashTable *new_table(GDestroyNotify free_value) {
+    return g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, free_value);
+}
 
-enum { FLAG_SELF_CHECKING = 1, COMPRESSION_LEVEL = 1 };
-#define MOST_STORED_BYTES (UINT64_C(16) << 30)
+static void free_launch(void *data) {
+    Le1RecordedLaunch *launch = data;
+    g_clear_pointer(&launch->kernel, le1_cached_kernel_release);
+    le1_call_clear(&launch->call);
+    g_free(launch->outputs);
+    g_free(launch);
+}
+
+void le1_workload_add_recording(Le1Workload *workload, uint32_t contexts) {
+    Le1Recording recording = {
+        .contexts = contexts,
+        .steps = g_array_new(FALSE, FALSE, sizeof(Le1Step)),
+        .launches = g_ptr_array_new_with_free_func(free_launch),
+        .buffers = g_ptr_array_new_with_free_func(g_free),
+        .kernels = g_ptr_array_new(),
+        .digest = g_checksum_new(G_CHECKSUM_MD5),
+        .buffer_of_id = new_table(NULL),
+        .first_of_hash = new_table(NULL),
+    };
+    g_ptr_array_add(workload->recordings, g_memdup2(&recording, sizeof recording));
+}
+
+static void free_recording(void *data) {
+    Le1Recording *recording = data;
+    g_array_unref(recording->steps);
+    g_ptr_array_unref(recording->launches);
+    g_ptr_array_unref(recording->buffers);
+    g_ptr_array_unref(recording->kernels);
+    g_checksum_free(recording->digest);
+    g_clear_pointer(&recording->buffer_of_id, g_hash_table_unref);
+    g_clear_pointer(&recording->first_of_hash, g_hash_table_unref);
+    g_free(recording);
+}
+
+Le1Workload *le1_workload_new(void) {
+    Le1Workload *workload = g_new0(Le1Workload, 1);
+    workload->records = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    workload->blobs = new_table((GDestroyNotify)g_bytes_unref);
+    workload->programs = new_table((GDestroyNotify)le1_program_unref);
+    workload->recordings = g_ptr_array_new_with_free_func(free_recording);
+    workload->kernels = le1_kernel_cache_new(G_MAXUINT, false);
+    workload->announced = g_ptr_array_new_with_free_func((GDestroyNotify)le1_cached_kernel_release);
+    g_mutex_init(&workload->command_lock);
+    le1_workload_add_recording(workload, 0);
+    return workload;
+}
+
+void le1_workload_free(Le1Workload *workload) {
+    g_ptr_array_unref(workload->recordings);
+    g_ptr_array_unref(workload->announced);
+    le1_kernel_cache_free(workload->kernels);
+    g_hash_table_unref(workload->programs);
+    g_hash_table_unref(workload->blobs);
+    g_ptr_array_unref(workload->records);
+    g_free(workload->trouble);
+    g_free(workload->fault);
+    g_strfreev(workload->argv);
+    g_free(workload->vendor_file);
+    g_free(workload->sim_path);
+    g_mutex_clear(&workload->command_lock);
+    g_free(workload);
+}
 
 static const Le1Recording *first_recording(const Le1Workload *workload) {
     return workload->recordings->pdata[0];
@@ -55,67 +116,4 @@ void le1_workload_set_command(Le1Workload *workload, const Le1HostCommand *comma
     workload->argv = g_strdupv((char **)command->argv);
     workload->vendor_file = g_strdup(command->vendor_file);
     workload->self_checking = command->self_checking;
-}
-
-static void compress(ZSTD_CCtx *stream, ZSTD_outBuffer *out, const void *data, size_t bytes,
-                     ZSTD_EndDirective directive) {
-    ZSTD_inBuffer in = {data, bytes, 0};
-    size_t left;
-    do {
-        left = ZSTD_compressStream2(stream, out, &in, directive);
-        g_assert(!ZSTD_isError(left)); // the output has room for the worst case
-    } while (in.pos < in.size || (directive == ZSTD_e_end && left != 0));
-}
-
-GBytes *le1_workload_to_bytes(const Le1Workload *workload) {
-    const uint32_t flags = workload->self_checking ? FLAG_SELF_CHECKING : 0;
-    const GPtrArray *records = workload->records;
-    size_t total = sizeof flags;
-    for (guint i = 0; i < records->len; i++)
-        total += g_bytes_get_size(records->pdata[i]);
-    ZSTD_CCtx *stream = ZSTD_createCCtx();
-    ZSTD_CCtx_setParameter(stream, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
-    ZSTD_CCtx_setParameter(stream, ZSTD_c_checksumFlag, 1);
-    ZSTD_CCtx_setPledgedSrcSize(stream, total);
-    ZSTD_outBuffer out = {g_malloc(ZSTD_compressBound(total)), ZSTD_compressBound(total), 0};
-    compress(stream, &out, &flags, sizeof flags, ZSTD_e_continue);
-    for (guint i = 0; i < records->len; i++)
-        compress(stream, &out, g_bytes_get_data(records->pdata[i], NULL),
-                 g_bytes_get_size(records->pdata[i]),
-                 i + 1 < records->len ? ZSTD_e_continue : ZSTD_e_end);
-    ZSTD_freeCCtx(stream);
-    return g_bytes_new_take(g_realloc(out.dst, out.pos), out.pos);
-}
-
-static GBytes *decompress(GBytes *bytes, GError **error) {
-    size_t size;
-    const void *data = g_bytes_get_data(bytes, &size);
-    uint64_t total = ZSTD_getFrameContentSize(data, size); // its errors are huge too
-    g_autofree void *plain = total <= MOST_STORED_BYTES ? g_try_malloc(total) : NULL;
-    if (!plain || total < sizeof(uint32_t) || ZSTD_decompress(plain, total, data, size) != total) {
-        le1_fail(error, LE1_ERROR_INPUT, "the recording is damaged: it does not decompress");
-        return NULL;
-    }
-    return g_bytes_new_take(g_steal_pointer(&plain), total);
-}
-
-Le1Workload *le1_workload_from_bytes(GBytes *bytes, GError **error) {
-    g_autoptr(GBytes) plain = decompress(bytes, error);
-    if (!plain)
-        return NULL;
-    size_t size;
-    const uint8_t *data = g_bytes_get_data(plain, &size);
-    g_autoptr(Le1Workload) workload = le1_workload_new();
-    uint32_t flags;
-    memcpy(&flags, data, sizeof flags);
-    workload->self_checking = flags & FLAG_SELF_CHECKING;
-    for (size_t at = sizeof flags, length; at < size; at += length) {
-        Le1RecordHeader header = {0};
-        memcpy(&header, data + at, MIN(sizeof header, size - at));
-        length = MIN(sizeof header + header.bytes, size - at);
-        g_autoptr(GBytes) record = g_bytes_new_from_bytes(plain, at, length);
-        if (!le1_workload_add_record(workload, record, error))
-            return NULL;
-    }
-    return le1_workload_finish(workload, error) ? g_steal_pointer(&workload) : NULL;
 }

@@ -1,5 +1,5 @@
 // Silicon figures. They are stored, not computed by the views, so that any client sees them.
-#include "driver/workload/custom.h"
+#include "driver/workload/units.h"
 #include "dse/store/digests.h"
 #include "dse/store/internal.h"
 #include "machine/silicon/silicon.h"
