@@ -27,8 +27,8 @@ static void every_plot_is_drawn_with_its_script_and_data(void **state) {
     expect(0, "le1-dse plot 2>/dev/null | wc -l; ls results/plots | wc -l", "8\n24\n");
     expect(0, "cat results/plots/published-bitonic.dat", "*\n12345 *");
     expect(0,
-           "cd results/plots; mv speedup-bitonic.svg kept; gnuplot speedup-bitonic.gp;"
-           "cmp kept speedup-bitonic.svg",
+           "cd results/plots; mv speedup-bitonic.svg kept;"
+           "LC_ALL=C.UTF-8 gnuplot speedup-bitonic.gp; cmp kept speedup-bitonic.svg",
            "");
     expect(0, "le1-dse plot pareto --format png --out é; head -c 4 é/*.png | tail -c 3", "*PNG*");
     expect(0, "le1-dse plot stalls --format pdf --out é; head -c 4 é/*.pdf", "*%PDF*");
