@@ -1,5 +1,5 @@
-// The one table of the LE1's operations. The encoder, decoder, printer, scheduler, constant
-// folder, engines and TableGen writer all derive from it.
+// The one table of the LE1's operations. The encoder, decoder, printer, scheduler, engines and
+// TableGen writer all derive from it, and the compiler folds the base operations by it.
 //
 // A row is X(NAME, mnemonic, FORM, code, PIPE, semantics). The form fixes the operands and how
 // `code` is encoded, and the pipe fixes the unit and the latency. Semantics are an expression over

@@ -23,6 +23,18 @@ static void write_registers(GString *text, const Le1Machine *machine) {
         machine->regs - 1, LE1_PREDICATES - 1, machine->regs - 1, LE1_PREDICATES - 1);
 }
 
+static void write_clusters(GString *text, const Le1Machine *machine) {
+    uint32_t second = le1_cluster_registers(machine);
+    g_string_append_printf(
+        text,
+        "// A syllable names the registers of one cluster, which the bundler writes in bit 30.\n"
+        "// Only the source of xcopy may be any. A cluster has half of the units, rounded up.\n"
+        "def Cluster0 : RegisterClass<\"LE1\", [i32], 32, (sequence \"R%%u\", 0, %u)>;\n"
+        "def Cluster1 : RegisterClass<\"LE1\", [i32], 32, (add R0, R1, (sequence \"R%%u\", %u, "
+        "%u))>;\n\n",
+        second - 1, second, machine->regs - 1);
+}
+
 static bool has_pipe(const Le1Machine *machine, Le1Pipe pipe) {
     for (Le1Op op = 0; op < LE1_OP_COUNT; op++)
         if (le1_operations[op].pipe == pipe && le1_machine_runs(machine, op))
@@ -222,6 +234,8 @@ char *le1_model_tablegen(const Le1Machine *machine) {
                            "include \"llvm/Target/Target.td\"\n\n",
                            core);
     write_registers(text, machine);
+    if (machine->clusters > 1)
+        write_clusters(text, machine);
     write_schedule(text, machine);
     write_custom_units(text, machine);
     write_instructions(text, machine);

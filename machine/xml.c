@@ -17,6 +17,7 @@ enum { MAX_MODEL_BYTES = 1 << 20, MAX_IRAM_BYTES = 64 << 20, KIB = 1024 };
 typedef enum {
     OPEN,
     CLOSE,
+    OWN_AXES, // those with no row, which other tools do not know: written only if not the default
     FIXED,    // written for Insizzle, and of no account here
     REQUIRED, // any other value describes a machine that is not modelled
     AXIS,
@@ -70,7 +71,7 @@ static const Element elements[] = {
     {AXIS, .which = LE1_AXIS_MULS},
     {AXIS, .which = LE1_AXIS_LSUS},
     {REQUIRED, "BRUS", "1"},
-    {AXIS, .which = LE1_AXIS_EXT},
+    {OWN_AXES},
     {CLOSE},
     {OPEN, "hypercontext"},
     {FIXED, "name", "HyperContext0"},
@@ -80,6 +81,23 @@ static const Element elements[] = {
 static const char *name_of(const Element *element) {
     return element->role == AXIS && !element->name ? le1_axes[element->which].element
                                                    : element->name;
+}
+
+static bool has_row(Le1Axis axis) {
+    for (size_t i = 0; i < G_N_ELEMENTS(elements); i++)
+        if (elements[i].role == AXIS && elements[i].which == axis)
+            return true;
+    return false;
+}
+
+static void write_own_axes(xmlTextWriter *writer, const Le1Machine *machine) {
+    const Le1Machine standard = le1_machine_scalar();
+    for (Le1Axis axis = 0; axis < LE1_AXIS_COUNT; axis++) {
+        g_autofree char *text = le1_axis_text(machine, axis),
+                        *usual = le1_axis_text(&standard, axis);
+        if (le1_axes[axis].element && !has_row(axis) && strcmp(text, usual) != 0)
+            xmlTextWriterWriteElement(writer, BAD_CAST le1_axes[axis].element, BAD_CAST text);
+    }
 }
 
 static void write_element(xmlTextWriter *writer, const Element *element, const Le1Machine *machine,
@@ -92,9 +110,10 @@ static void write_element(xmlTextWriter *writer, const Element *element, const L
     case CLOSE:
         xmlTextWriterEndElement(writer);
         return;
+    case OWN_AXES:
+        write_own_axes(writer, machine);
+        return;
     case AXIS:
-        if (element->which == LE1_AXIS_EXT && !*machine->ext)
-            return; // other tools do not know this element
         text = le1_axis_text(machine, element->which);
         break;
     case SIZE:
@@ -170,22 +189,23 @@ static bool read_value(Reader *reader, const Element *element, const xmlNode *no
            le1_fail(error, LE1_ERROR_INPUT, "only %s is modelled, not \"%s\"", element->text, text);
 }
 
-static const Element *find_value_element(const xmlNode *node) {
-    for (const Element *element = elements; element < elements + G_N_ELEMENTS(elements); element++)
-        if (element->role >= REQUIRED &&
-            g_ascii_strcasecmp(name_of(element), (const char *)node->name) == 0)
-            return element;
-    return NULL;
+static bool find_value_element(const char *name, Element *found) {
+    for (size_t i = 0; i < G_N_ELEMENTS(elements) + LE1_AXIS_COUNT; i++) {
+        *found = i < LE1_AXIS_COUNT ? (Element){AXIS, .which = i} : elements[i - LE1_AXIS_COUNT];
+        if (found->role >= REQUIRED && name_of(found) && !g_ascii_strcasecmp(name_of(found), name))
+            return true;
+    }
+    return false;
 }
 
 // libxml2 refuses more than 256 levels, which bounds the recursion.
 static bool read_children(Reader *reader, xmlNode *parent, GError **error) {
     for (xmlNode *node = xmlFirstElementChild(parent); node; node = xmlNextElementSibling(node)) {
-        const Element *element = find_value_element(node);
-        if (!element) {
+        Element element;
+        if (!find_value_element((const char *)node->name, &element)) {
             if (!read_children(reader, node, error))
                 return false;
-        } else if (!read_value(reader, element, node, error)) {
+        } else if (!read_value(reader, &element, node, error)) {
             g_prefix_error(error, "%s:%ld: <%s>: ", reader->file, xmlGetLineNo(node), node->name);
             return false;
         }

@@ -39,13 +39,13 @@ bool le1_same_chip(const Le1Machine *a, const Le1Machine *b) {
     return memcmp(&like, b, sizeof like) == 0;
 }
 
-// Doublings along every axis but the contexts; other extensions count as one.
+// Doublings along every axis but the contexts; other extensions count as one, as does 0 to 1.
 static double core_distance(const Le1Machine *a, const Le1Machine *b) {
     double ratio = strcmp(a->ext, b->ext) == 0 ? 1 : 2;
     for (Le1Axis axis = 0; axis < LE1_AXIS_COUNT; axis++) {
         if (axis == LE1_AXIS_CONTEXTS || !le1_axes[axis].letter)
             continue;
-        double x = le1_axis_get(a, axis), y = le1_axis_get(b, axis);
+        double x = fmax(le1_axis_get(a, axis), 0.5), y = fmax(le1_axis_get(b, axis), 0.5);
         ratio *= x > y ? x / y : y / x;
     }
     return log2(ratio);

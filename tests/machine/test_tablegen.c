@@ -123,6 +123,8 @@ TEST(records_encode_what_the_decoder_reads) {
     Le1Machine machine = named("1C-4W-4A-2M-2L-2B-2K+fpu+mac+simd+loop+op:a@5+op:b+op:c+op:d");
     g_autofree char *model = le1_model_tablegen(&machine);
     g_autofree char *file = write_file(folder, "core.td", model, -1);
+    assert_non_null(strstr(model, "(add R0, R1, (sequence \"R%u\", 32, 63))"));
+    assert_true(tablegen(folder, file, "-gen-register-info", WITHOUT_INTRINSICS));
     assert_true(tablegen(folder, file, "-gen-subtarget", WITHOUT_INTRINSICS));
     assert_true(tablegen(folder, file, "--dump-json", WITHOUT_INTRINSICS));
     g_autofree char *json = g_build_filename(folder, "output", NULL), *table = NULL;
