@@ -91,7 +91,7 @@ Le1Program *le1_program_customize(const Le1Program *program, const Le1Machine *m
     Le1CustomName names[LE1_CUSTOM_UNITS];
     uint32_t count = le1_machine_customs(machine, names);
     *customs = NULL;
-    if (count == 0)
+    if (count == 0 || front_is_checked(program)) // a check of bounds makes a function impure
         return le1_program_ref((Le1Program *)program);
     g_autoptr(Llvm) llvm = llvm_new();
     LLVMModuleRef module = llvm_read(llvm, front_linked_bitcode(program, NULL), NULL);

@@ -51,6 +51,17 @@ TEST(a_bundle_keeps_to_its_units) {
     check("more memory syllables than 1", CODE({LE1_LDW, SHORT, .d = 2}, {LE1_STB, SHORT}, HALT));
 }
 
+TEST(the_high_word_of_a_sum_takes_longer_than_the_low) {
+    const char *machine = "1C-4W-2A-2M-1L-1B+mac";
+    check_on(machine, NULL,
+             CODE({LE1_MACW, .d = 2, END}, WAIT, {LE1_MACHI, .c = 2, END}, WAIT, HALT));
+    check_on(machine, "r2 is still being computed",
+             CODE({LE1_MACHI, .d = 2, END}, WAIT, WAIT, {LE1_SHRSW, .c = 2}, HALT));
+    check_on(machine, NULL,
+             CODE({LE1_MACHI, .d = 2, END}, WAIT, WAIT, WAIT, {LE1_SHRSW, .c = 2}, HALT));
+    check("lacks the extension mac", CODE({LE1_MACS, .d = 2, END}, WAIT, HALT));
+}
+
 TEST(control_comes_last) {
     check("must end its bundle", CODE({LE1_GOTO, SHORT}, {LE1_NOP, END}, HALT));
 }
@@ -173,6 +184,7 @@ TEST(a_listing_shows_bundles_and_lines) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bundle_keeps_to_its_units),
+        cmocka_unit_test(the_high_word_of_a_sum_takes_longer_than_the_low),
         cmocka_unit_test(control_comes_last),
         cmocka_unit_test(nothing_is_written_twice),
         cmocka_unit_test(results_take_two_cycles),

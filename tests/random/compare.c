@@ -203,15 +203,15 @@ static bool runs_every_unit(const Le1HostLaunch *launch, Le1Preset preset, uint6
     return true;
 }
 
-static bool has_customs(const Le1Machine *machine) {
-    return le1_machine_runs(machine, LE1_CUSTOM0);
+// Code that checks bounds leaves them idle.
+static bool uses_units(const Le1Machine *machine, int way) {
+    return way != CHECKED && le1_machine_runs(machine, LE1_CUSTOM0);
 }
 
-static bool run_launch(Le1Runner *runner, Le1Preset preset, const Le1HostLaunch *launch,
-                       GError **error) {
+static bool run_launch(Le1Runner *runner, int way, const Le1HostLaunch *launch, GError **error) {
     uint64_t plain_cycles = 0, cycles;
     g_autoptr(GString) printed = g_string_new(NULL);
-    if (has_customs(&launch->machine) && !runs_every_unit(launch, preset, &plain_cycles, error))
+    if (uses_units(&launch->machine, way) && !runs_every_unit(launch, way, &plain_cycles, error))
         return false;
     if (!le1_runner_launch(runner, launch, &cycles, printed, error))
         return false;
@@ -219,7 +219,7 @@ static bool run_launch(Le1Runner *runner, Le1Preset preset, const Le1HostLaunch 
            le1_fail(error, LE1_ERROR_FAILED, "the engines count different cycles");
 }
 
-static bool run_on_le1(Le1Runner *runner, Le1Preset preset, Le1HostLaunch launch, Case *test,
+static bool run_on_le1(Le1Runner *runner, int way, Le1HostLaunch launch, Case *test,
                        GError **error) {
     Le1HostArgument arguments[PARAMETERS] = {0};
     for (int i = 0; i < PARAMETERS; i++)
@@ -231,7 +231,7 @@ static bool run_on_le1(Le1Runner *runner, Le1Preset preset, Le1HostLaunch launch
     arguments[TABLE] = arguments[IN];
     launch.range = test->range;
     launch.arguments = arguments;
-    bool ran = run_launch(runner, preset, &launch, error);
+    bool ran = run_launch(runner, way, &launch, error);
     for (int i = 0; i < BUFFERS; i++)
         le1_host_buffer_free(arguments[i].buffer);
     return ran;
@@ -248,9 +248,8 @@ static bool same_results(const Case *test, const Case *expected, GError **error)
 }
 
 // Makes most of the kernel's `units` custom operations, some with a latency of their own.
-// Code that checks bounds is not pure, so it passes NULL.
 static void choose_units(GString *chosen, GRand *random, const GPtrArray *units) {
-    for (guint i = 0; units && i < units->len; i++) {
+    for (guint i = 0; i < units->len; i++) {
         if (g_rand_int_range(random, 0, 5) == 0)
             continue;
         g_string_append_printf(chosen, "%s" LE1_CUSTOM_PREFIX "%s", chosen->len ? "+" : "",
@@ -317,9 +316,8 @@ static bool compare_kernel(Comparer *comparer, cl_program reference, Le1Program 
     for (size_t i = 0; i < G_N_ELEMENTS(ways) - (expected.seed % 4 != 0); i++) {
         g_auto(Case) test = case_new(comment);
         g_autoptr(GError) error = NULL;
-        Le1HostLaunch launch = {random_machine(random, ways[i] == CHECKED ? NULL : units), program,
-                                kernel};
-        comparer->customs.runs += has_customs(&launch.machine);
+        Le1HostLaunch launch = {random_machine(random, units), program, kernel};
+        comparer->customs.runs += uses_units(&launch.machine, ways[i]);
         if (run_on_le1(comparer->runners[ways[i]], ways[i], launch, &test, &error) &&
             same_results(&test, &expected, &error))
             continue;
