@@ -58,7 +58,7 @@ static void add_nodes(GArray *nodes, const IrFunction *flat) {
 static Le1Custom *define(const Le1Program *program, const char *function, GError **error) {
     g_autoptr(Llvm) llvm = llvm_new();
     g_autoptr(IrUnit) unit = custom_isolate(llvm, read_function(llvm, program, function), error);
-    IrFunction *flat = unit ? custom_flatten(unit->functions.items[1], error) : NULL;
+    IrFunction *flat = unit ? custom_flatten(custom_function_of(unit), error) : NULL;
     if (!flat)
         return NULL;
     g_autoptr(Le1Custom) custom = g_new(Le1Custom, 1);

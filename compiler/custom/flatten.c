@@ -97,11 +97,12 @@ static bool flatten_call(IrCursor *at, IrFunction *function, IrValue *const *arg
     g_autofree IrValue **values = g_new0(IrValue *, function->value_count);
     g_autofree IrValue **reached = g_new0(IrValue *, function->blocks.count);
     Frame frame = {at, args, values, reached};
+    bool is_runtime = function != custom_function_of(function->unit); // the rest is inlined
     IR_EACH_BLOCK (block, function)
         if (block->loop)
             return REFUSE(error,
-                          g_str_has_prefix(function->name, "__le1_")
-                              ? "its arithmetic needs a loop, as a division by a variable does"
+                          is_runtime
+                              ? "its arithmetic needs a loop, as all but the simplest divisions do"
                               : "it has a loop that does not run a small, fixed number of times");
     IR_EACH_BLOCK (block, function) {
         if (at->block->function->value_count > MOST_VALUES)

@@ -7,9 +7,13 @@
 
 #define REFUSE(error, ...) le1_fail(error, LE1_ERROR_INPUT, __VA_ARGS__)
 
-// isolate.c. Compiles the function alone, which spoils its module. The unit's second function is
-// the result: it takes three words and gives one.
+// isolate.c. Compiles the function alone, which spoils its module.
 IrUnit *custom_isolate(Llvm *llvm, LLVMValueRef function, GError **error);
+
+// What the function became in that unit: it takes three words and gives one.
+static inline IrFunction *custom_function_of(const IrUnit *unit) {
+    return unit->functions.items[1];
+}
 
 // Puts the unit in the place of each call of a function that custom_isolate accepts.
 void custom_replace_calls(Llvm *llvm, LLVMValueRef function, uint32_t unit, uint32_t latency);

@@ -16,6 +16,8 @@ typedef struct {
     int64_t least, most;
 } Bounds;
 
+static const Bounds int_bounds = {INT32_MIN, INT32_MAX}, uint_bounds = {0, UINT32_MAX};
+
 static bool is_instruction(LLVMValueRef value, LLVMOpcode opcode) {
     return LLVMIsAInstruction(value) && LLVMGetInstructionOpcode(value) == opcode;
 }
@@ -48,7 +50,7 @@ static Bounds bounds_of(Lowering *lowering, LLVMValueRef user, unsigned index, u
         return (Bounds){(int32_t)word->number, (int32_t)word->number};
     bool is_signed = is_instruction(value, LLVMSExt);
     if (!is_signed && !is_instruction(value, LLVMZExt))
-        return (Bounds){INT32_MIN, INT32_MAX};
+        return int_bounds;
     int64_t span = INT64_C(1) << type_lane_bits(LLVMTypeOf(LLVMGetOperand(value, 0)));
     return is_signed ? (Bounds){-span / 2, span / 2 - 1} : (Bounds){0, span - 1};
 }
@@ -58,7 +60,7 @@ static Bounds bounds_of(Lowering *lowering, LLVMValueRef user, unsigned index, u
 static bool extends_exactly(Lowering *lowering, LLVMValueRef product, bool is_signed,
                             uint32_t lane) {
     Bounds a = bounds_of(lowering, product, 0, lane), b = bounds_of(lowering, product, 1, lane);
-    Bounds room = is_signed ? (Bounds){INT32_MIN, INT32_MAX} : (Bounds){0, UINT32_MAX};
+    Bounds room = is_signed ? int_bounds : uint_bounds;
     const int64_t corners[] = {a.least * b.least, a.least * b.most, a.most * b.least,
                                a.most * b.most};
     for (size_t i = 0; i < G_N_ELEMENTS(corners); i++)
@@ -122,20 +124,33 @@ static Scalar signed_product(Lowering *lowering, Product product) {
     return result;
 }
 
+// `op` on the first operand of `user`. It absorbs a `shift` to the right that makes that operand.
+static IrValue *shift_pair(Lowering *lowering, Le1Op op, LLVMValueRef user, LLVMOpcode shift,
+                           uint32_t lane) {
+    LLVMValueRef value = LLVMGetOperand(user, 0);
+    bool shifts = is_instruction(value, shift);
+    Scalar pair = lower_lane(lowering, shifts ? value : user, 0, lane);
+    IrValue *count = shifts ? lower_lane(lowering, value, 1, lane).words[0] : number(lowering, 0);
+    return ir_add(&lowering->at, op, 3, (IrValue *[]){pair.words[0], count, pair.words[1]});
+}
+
 // The first operand of `user`, saturated to an int or, taken as unsigned, to a uint.
 static IrValue *saturate(Lowering *lowering, LLVMValueRef user, bool is_signed, uint32_t lane) {
-    LLVMValueRef value = LLVMGetOperand(user, 0);
     bool (*is_word)(Scalar) = is_signed ? is_signed_word : is_unsigned_word;
     Product product;
     Scalar addend;
-    if (find_accumulation(lowering, value, lane, &product, &addend) && is_word(product.a) &&
-        is_word(product.b) && is_word(addend))
+    if (find_accumulation(lowering, LLVMGetOperand(user, 0), lane, &product, &addend) &&
+        is_word(product.a) && is_word(product.b) && is_word(addend))
         return multiply_add(lowering, is_signed ? LE1_MACS : LE1_MACSU, product, addend.words[0]);
-    bool shifts = is_instruction(value, is_signed ? LLVMAShr : LLVMLShr);
-    Scalar pair = lower_lane(lowering, shifts ? value : user, 0, lane);
-    IrValue *count = shifts ? lower_lane(lowering, value, 1, lane).words[0] : number(lowering, 0);
-    return ir_add(&lowering->at, is_signed ? LE1_SHRSW : LE1_SHRSWU, 3,
-                  (IrValue *[]){pair.words[0], count, pair.words[1]});
+    return is_signed ? shift_pair(lowering, LE1_SHRSW, user, LLVMAShr, lane)
+                     : shift_pair(lowering, LE1_SHRSWU, user, LLVMLShr, lane);
+}
+
+// The same, taken as signed, to a uint. Both shifts agree on what is not negative.
+static IrValue *saturate_signed_to_uint(Lowering *lowering, LLVMValueRef user, uint32_t lane) {
+    IrValue *word = shift_pair(lowering, LE1_SHRSWU, user, LLVMAShr, lane);
+    IrValue *sign = emit_number(lowering, LE1_SHR, word->args[2], 31);
+    return emit(lowering, LE1_AND, word, emit_number(lowering, LE1_XOR, sign, UINT32_MAX));
 }
 
 // Whether `value` is that minimum or maximum of something and a constant, which goes to `limit`.
@@ -150,28 +165,43 @@ static bool find_limit(Lowering *lowering, LLVMValueRef value, const char *intri
     return true;
 }
 
+// Whether `call` and its first operand are a signed minimum and maximum with constants. LLVM makes
+// the minimum unsigned where it follows a maximum that is not negative.
+static bool find_clamp(Lowering *lowering, LLVMValueRef call, uint32_t lane, Bounds *bounds) {
+    LLVMValueRef inner = LLVMGetOperand(call, 0);
+    if (find_limit(lowering, call, "smax", lane, &bounds->least))
+        return find_limit(lowering, inner, "smin", lane, &bounds->most);
+    return find_limit(lowering, inner, "smax", lane, &bounds->least) &&
+           (find_limit(lowering, call, "smin", lane, &bounds->most) ||
+            (bounds->least >= 0 && find_limit(lowering, call, "umin", lane, &bounds->most)));
+}
+
+static bool lies_within(Bounds bounds, Bounds room) {
+    return room.least <= bounds.least && bounds.least <= bounds.most && bounds.most <= room.most;
+}
+
+// Narrows a saturated word to the bounds, and extends it.
+static Scalar bounded(Lowering *lowering, IrValue *word, Bounds bounds, bool is_signed) {
+    Bounds room = is_signed ? int_bounds : uint_bounds;
+    if (bounds.least > room.least)
+        word = emit_number(lowering, is_signed ? LE1_MAX : LE1_MAXU, word, bounds.least);
+    if (bounds.most < room.most)
+        word = emit_number(lowering, is_signed ? LE1_MIN : LE1_MINU, word, bounds.most);
+    return int_resize(lowering, int_of_word(lowering, 32, word), 64, is_signed);
+}
+
 // A clamp to the range of an int or a uint, or to less. No words if `call` is none.
 static Scalar clamp(Lowering *lowering, LLVMValueRef call, uint32_t lane) {
     LLVMValueRef inner = LLVMGetOperand(call, 0);
-    int64_t least = INT64_MIN, most = INT64_MAX;
-    if (find_limit(lowering, call, "smax", lane, &least))
-        find_limit(lowering, inner, "smin", lane, &most);
-    else if (find_limit(lowering, call, "smin", lane, &most) ||
-             find_limit(lowering, call, "umin", lane, &most))
-        find_limit(lowering, inner, "smax", lane, &least);
-    // Both minima agree on what is not negative.
-    bool caps_unsigned = calls(call, "umin") || (calls(call, "smin") && least >= 0);
-    bool caps_signed = !calls(call, "umin") || least >= 0;
-    if (caps_signed && INT32_MIN <= least && least <= most && most <= INT32_MAX) {
-        IrValue *word = saturate(lowering, inner, true, lane);
-        word = least > INT32_MIN ? emit_number(lowering, LE1_MAX, word, least) : word;
-        word = most < INT32_MAX ? emit_number(lowering, LE1_MIN, word, most) : word;
-        return int_resize(lowering, int_of_word(lowering, 32, word), 64, true);
-    }
-    if (!caps_unsigned || most < 0 || most > UINT32_MAX)
-        return (Scalar){0};
-    return int_of_word(
-        lowering, 64, emit_number(lowering, LE1_MINU, saturate(lowering, call, false, lane), most));
+    Bounds both = {0}, top = {0};
+    bool has_both = find_clamp(lowering, call, lane, &both);
+    if (has_both && lies_within(both, int_bounds))
+        return bounded(lowering, saturate(lowering, inner, true, lane), both, true);
+    if (has_both && lies_within(both, uint_bounds))
+        return bounded(lowering, saturate_signed_to_uint(lowering, inner, lane), both, false);
+    if (find_limit(lowering, call, "umin", lane, &top.most) && lies_within(top, uint_bounds))
+        return bounded(lowering, saturate(lowering, call, false, lane), top, false);
+    return (Scalar){0};
 }
 
 Scalar wide_operation(Lowering *lowering, LLVMValueRef operation, uint32_t lane) {

@@ -75,7 +75,8 @@ static const Case cases[] = {
     {"mac", "long", "long x = a[i] >> n; out[i] = x > 1000 ? 1000 : x < -7 ? -7 : x;",
      "shrsw -slct"},
     {"mac", "ulong", "out[i] = convert_uint_sat(a[i] >> b[i]) + min(c[i], 77UL);", "shrswu -slct"},
-    {"mac", "long", "out[i] = convert_uint_sat(a[i] >> 9);", "shrswu"},
+    {"mac", "long", "out[i] = convert_uint_sat(a[i] >> 9);", "shrswu -slct"},
+    {"mac", "long", "out[i] = max(min(a[i] >> b[i], 0xf0000000L), 5L);", "shrswu -slct"},
     {"mac", "long", "out[i] = min(a[i], 5L) ^ clamp(b[i], -5L, 0x80000000L);", "-shrsw -shrswu"},
 
     {"simd", "uchar4", "out[i] = max(a[i] + b[i], min(c[i], a[i])) - (b[i] >> (uchar)2);",

@@ -56,6 +56,7 @@ const Rule grammar_expressions[] = {
     {1, SCALAR, "($T)convert_int_sat((long)$a >> $u)"},
     {1, SCALAR, "($T)convert_uint_sat((ulong)$a * $u >> $b)"},
     {1, SCALAR, "($T)clamp((long)$e >> $4, (long)min((int)$k, 0), (long)(uint)$k)"},
+    {1, SCALAR, "($T)max(min((long)$a >> $b, (long)(uint)$k), (long)(short)$k)"},
     {1, 0, "clz($e)"},
     {1, 0, "popcount($e)"},
     {1, 0, "bitselect($e, $e, $e)"},

@@ -125,6 +125,8 @@ static void functions_that_do_not_qualify_are_refused(G_GNUC_UNUSED void **state
         "uint id(uint a) { return a + get_local_size(0); }\n"
         "uint waits(uint a) { barrier(CLK_LOCAL_MEM_FENCE); return a; }\n"
         "uint prints(uint a) { return printf(\"%u\", a); }\n"
+        "uint divides(float a) { return 3 / a; }\n"
+        "__attribute__((noinline))\n"
         "uint loops(uint a) { uint n = 0; for (; a > 1; n++) a = a & 1 ? 3 * a + 1 : a / 2;"
         " return n; }\n"
         "uint array(uint a) { uint t[9] = {0}; t[a % 9] = a; return t[a % 7]; }\n"
@@ -133,7 +135,7 @@ static void functions_that_do_not_qualify_are_refused(G_GNUC_UNUSED void **state
         "kernel void k(global uint *p, uint a) {\n"
         "    nothing(a);\n"
         "    *p = four(a, a, a, a) + pointer(p) + wide(a) + grows(a) + id(a) + waits(a) +\n"
-        "         prints(a) + loops(a) + array(a) + peeks(a) + slow(a);\n"
+        "         prints(a) + loops(a) + array(a) + peeks(a) + slow(a) + divides(a);\n"
         "}\n";
     static const char *const cases[][2] = {
         {"four", "4 inputs"},
@@ -145,6 +147,7 @@ static void functions_that_do_not_qualify_are_refused(G_GNUC_UNUSED void **state
         {"waits", "a barrier"},
         {"prints", "it prints"},
         {"loops", "it has a loop"},
+        {"divides", "its arithmetic needs a loop"},
         {"array", "an array in memory"},
         {"peeks", "other than constant tables"},
         {"slow", "the limit is 64"},
