@@ -166,9 +166,17 @@ static int by_group(const void *a, const void *b) {
 }
 
 // A kernel may have overwritten the buffer, so no length in it is trusted.
+static uint32_t record_words(const uint8_t *buffer) {
+    return MIN(word_at(buffer, LE1_PRINTF_USED), LE1_PRINTF_BYTES / 4 - LE1_PRINTF_HEADER);
+}
+
+uint32_t le1_printf_used_bytes(const uint8_t *buffer) {
+    return 4 * (LE1_PRINTF_HEADER + record_words(buffer));
+}
+
 static GPtrArray *find_records(const uint8_t *buffer) {
     GPtrArray *records = g_ptr_array_new();
-    uint32_t left = MIN(word_at(buffer, LE1_PRINTF_USED), LE1_PRINTF_BYTES / 4 - LE1_PRINTF_HEADER);
+    uint32_t left = record_words(buffer);
     const uint8_t *record = buffer + 4 * LE1_PRINTF_HEADER;
     while (left >= LE1_RECORD_HEADER &&
            word_at(record, LE1_RECORD_COUNT) <= left - LE1_RECORD_HEADER) {

@@ -141,11 +141,13 @@ uint32_t le1_layout_dram_bytes(const Le1Layout *layout, uint32_t contexts) {
     return layout->data_bytes + contexts * layout->stack_bytes + round_up(LE1_ABOVE_STACKS, KIB);
 }
 
-uint32_t le1_layout_needed_bytes(const Le1Layout *layout, uint32_t contexts) {
+uint32_t le1_layout_needed_bytes(const Le1Layout *layout, uint32_t contexts,
+                                 uint32_t printed_bytes) {
     uint32_t bytes = LE1_LAUNCH_BLOCK + contexts * layout->stack_bytes + LE1_ABOVE_STACKS;
     for (uint32_t i = 0; i < layout->region_count; i++)
-        bytes += round_up(layout->regions[i].bytes, LE1_BUFFER_ALIGNMENT);
-    return bytes;
+        if (layout->regions[i].address != layout->printf_address)
+            bytes += round_up(layout->regions[i].bytes, LE1_BUFFER_ALIGNMENT);
+    return bytes + round_up(printed_bytes, LE1_BUFFER_ALIGNMENT);
 }
 
 void le1_layout_write(const Le1Layout *layout, uint32_t contexts, uint32_t *dram) {

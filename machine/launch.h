@@ -76,7 +76,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Le1Layout, le1_layout_free)
 uint32_t le1_layout_dram_bytes(const Le1Layout *layout, uint32_t contexts);
 
 // What a chip's DRAM must hold: the regions and the stacks, without the guards between them.
-uint32_t le1_layout_needed_bytes(const Le1Layout *layout, uint32_t contexts);
+// Of the printf buffer, only the `printed_bytes` that the launch filled count.
+uint32_t le1_layout_needed_bytes(const Le1Layout *layout, uint32_t contexts,
+                                 uint32_t printed_bytes);
 
 // Writes all that lies below the first buffer: launch block, arguments, a free lock, constants.
 // The caller copies the buffers in, and sees to it that the rest is zero.

@@ -1,5 +1,6 @@
 #include "driver/workload/executor.h"
 
+#include "compiler/printf.h"
 #include "driver/workload/fault.h"
 
 enum { MOST_CODES = 64 };
@@ -155,6 +156,13 @@ bool le1_execute_alone(Le1Executor *executor, const Le1Job *job, const Le1Machin
     }
     *total = le1_counters_total(contexts, machine->contexts);
     return true;
+}
+
+uint32_t le1_executor_needed_bytes(const Le1Executor *executor, const Le1Job *job,
+                                   uint32_t contexts) {
+    uint32_t address = job->layout->printf_address;
+    uint32_t printed = address ? le1_printf_used_bytes(le1_executor_memory(executor) + address) : 0;
+    return le1_layout_needed_bytes(job->layout, contexts, printed);
 }
 
 uint8_t *le1_executor_memory(const Le1Executor *executor) {

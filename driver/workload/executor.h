@@ -48,6 +48,10 @@ bool le1_execute_alone(Le1Executor *executor, const Le1Job *job, const Le1Machin
 bool le1_executor_reserve(Le1Executor *executor, const Le1Job *job, uint32_t contexts,
                           GError **error);
 
+// What a chip's DRAM must hold for the job, which was the last to run.
+uint32_t le1_executor_needed_bytes(const Le1Executor *executor, const Le1Job *job,
+                                   uint32_t contexts);
+
 // DRAM as the last run left it.
 uint8_t *le1_executor_memory(const Le1Executor *executor);
 const uint8_t *le1_executor_window(const Le1Executor *executor, const Le1Job *job, uint32_t window);

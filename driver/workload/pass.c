@@ -77,12 +77,12 @@ static bool run_access(Replay *replay, const Le1Step *step, GError **error) {
            mismatch(replay, step->launch, span->buffer, error);
 }
 
-static void note_counters(Le1Rider *rider, const Le1RecordedLaunch *launch, const Le1Job *job,
-                          const Le1Counters *counters) {
+static void note_counters(const Replay *replay, Le1Rider *rider, const Le1RecordedLaunch *launch,
+                          const Le1Job *job, const Le1Counters *counters) {
     Le1LaunchOutcome *outcome = &rider->launches[launch->index];
     *outcome = launch->recorded;
     outcome->iram_bytes = job->compiled->image->word_count * 4;
-    outcome->dram_bytes = le1_layout_needed_bytes(job->layout, rider->machine.contexts);
+    outcome->dram_bytes = le1_executor_needed_bytes(replay->executor, job, rider->machine.contexts);
     outcome->counters = *counters;
 }
 
@@ -116,7 +116,7 @@ static void run_each_alone(Replay *replay, const Le1RecordedLaunch *launch, cons
         if (!le1_execute_alone(replay->executor, job, &rider->machine, communicates, &counters,
                                &rider->error))
             continue;
-        note_counters(rider, launch, job, &counters);
+        note_counters(replay, rider, launch, job, &counters);
         uint64_t hash = all->len > 1 ? hash_output(replay, job) : 0;
         last = g_hash_table_lookup(parties, &hash);
         if (!last) {
@@ -170,7 +170,7 @@ static bool execute(Replay *replay, const Le1RecordedLaunch *launch, const Le1Jo
         return true;
     }
     for (uint32_t i = 0; i < count; i++)
-        note_counters(replay->party->pdata[i], launch, job, &totals[i]);
+        note_counters(replay, replay->party->pdata[i], launch, job, &totals[i]);
     store_output(replay, job);
     return true;
 }

@@ -211,7 +211,7 @@ bool le1_recorder_add_launch(Le1Recorder *recorder, const Le1HostLaunch *launch,
         .range = call->range,
         .independence = independence,
         .iram_bytes = job->compiled->image->word_count * 4,
-        .dram_bytes = le1_layout_needed_bytes(job->layout, launch->machine.contexts),
+        .dram_bytes = le1_executor_needed_bytes(executor, job, launch->machine.contexts),
     };
     g_autoptr(GByteArray) payload = g_byte_array_new();
     put(payload, &record, sizeof record);

@@ -68,7 +68,7 @@ TEST(buffers_and_stacks_never_touch) {
         assert_true(le1_stack_top(dram_bytes, layout->stack_bytes, contexts) >=
                     end + LE1_GUARD_BYTES);
         total += contexts * layout->stack_bytes;
-        assert_in_range(le1_layout_needed_bytes(layout, contexts), total, total + 3072);
+        assert_in_range(le1_layout_needed_bytes(layout, contexts, 0), total, total + 3072);
     }
 }
 

@@ -42,6 +42,24 @@ static void an_overrun_within_the_stack_ends_the_recording(G_GNUC_UNUSED void **
     assert_fails(&error, LE1_ERROR_FAULT, "at byte 16 of the private variable");
 }
 
+static uint32_t dram_to_print(const char *items) {
+    g_autofree char *sim = g_strconcat("k.cl k ", items, " 1 1 1 1 1 <size=4 fill=1>", NULL);
+    g_autoptr(Le1Workload) workload =
+        try_sim("kernel void k(global int *a) { printf(\"%d\", *a); }", sim, NULL);
+    Le1Outcome outcome = replay_on(workload, "2C-2W-2A-1M-1L-2B", 0);
+    assert_true(outcome.verified);
+    uint32_t bytes = outcome.launches[0].dram_bytes;
+    le1_outcome_clear(&outcome);
+    return bytes;
+}
+
+static void printf_needs_memory_only_for_what_it_prints(G_GNUC_UNUSED void **state) {
+    enum { BYTES_A_CALL = 20 };
+    uint32_t few = dram_to_print("1");
+    assert_in_range(few, 1, 8192);
+    assert_int_equal(dram_to_print("1025") - few, 1024 * BYTES_A_CALL);
+}
+
 static void the_digest_follows_inputs_by_every_road(G_GNUC_UNUSED void **state) {
     for (const char *const *habit = WORDS("add", "mapped", "lent", "spin"); *habit; habit++) {
         g_autoptr(Le1Workload) one = record(WORDS(HOST, *habit, "1"));
@@ -143,6 +161,7 @@ int main(void) {
         cmocka_unit_test(nothing_outlives_a_killed_recorder),
         cmocka_unit_test(programs_that_go_wrong_get_clear_messages),
         cmocka_unit_test(an_overrun_within_the_stack_ends_the_recording),
+        cmocka_unit_test(printf_needs_memory_only_for_what_it_prints),
         cmocka_unit_test(the_digest_follows_inputs_by_every_road),
         cmocka_unit_test(a_script_may_run_several_programs),
         cmocka_unit_test(cancelling_ends_the_program),
