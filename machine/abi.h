@@ -25,6 +25,7 @@
 #define LE1_CONSTANTS_ADDRESS 5376
 #define LE1_BUFFER_ALIGNMENT 256
 #define LE1_LOCAL_ALIGNMENT 128
+#define LE1_STACK_ALIGNMENT 256 // of r1
 #define LE1_PRINTF_BYTES (1024 * 1024)
 
 // Code reports a barrier that only some work-items reach by storing a word here, which faults.

@@ -139,14 +139,12 @@ static void unroll_fully(Llvm *llvm, LLVMValueRef function) {
     LLVMMetadataReplaceAllUsesWith(items[0], loop); // a loop's node names itself first
     EACH_INSTRUCTION (instruction, function)
         if (LLVMIsABranchInst(instruction))
-            LLVMSetMetadata(instruction,
-                            LLVMGetMDKindIDInContext(llvm->context, kind, strlen(kind)),
+            LLVMSetMetadata(instruction, llvm_metadata_kind(llvm, kind),
                             LLVMMetadataAsValue(llvm->context, loop));
     llvm_run_passes(LLVMGetGlobalParent(function), unrolling_passes);
 }
 
 IrUnit *custom_isolate(Llvm *llvm, LLVMValueRef function, GError **error) {
-    static const char mode[] = "denormal-fp-math-f32";
     const Le1KernelInfo no_parameters = {0};
     const Le1Shape shape = {1, {1, 1, 1}};
     LLVMModuleRef module = LLVMGetGlobalParent(function);
@@ -154,8 +152,7 @@ IrUnit *custom_isolate(Llvm *llvm, LLVMValueRef function, GError **error) {
     llvm_order_callees(function, functions);
     if (!check_signature(function, error) || !check_calls(functions, error))
         return NULL;
-    LLVMAttributeRef flushing =
-        LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, mode, strlen(mode));
+    LLVMAttributeRef flushing = llvm_flushing_attribute(function);
 
     EACH_FUNCTION (other, module)
         if (!LLVMIsDeclaration(other))
@@ -163,7 +160,7 @@ IrUnit *custom_isolate(Llvm *llvm, LLVMValueRef function, GError **error) {
     LLVMValueRef wrapper = add_wrapper(llvm, function);
     llvm_run_passes(module, "globaldce");
     front_specialize(llvm, wrapper, &no_parameters, &shape);
-    if (!front_inline(wrapper, false, error))
+    if (!front_inline(llvm, wrapper, false, error))
         return NULL;
     EACH_FUNCTION (other, module)
         if (other != wrapper && !LLVMIsDeclaration(other))

@@ -12,7 +12,6 @@
 #include "compiler/ir/ir.h"
 #include "machine/abi.h"
 
-#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 typedef enum { OFFSET, SIZE, NAME, FIELDS } Field;
@@ -42,11 +41,6 @@ static bool is_pointer(LLVMValueRef value) {
 
 static bool is_variable(LLVMValueRef value) {
     return LLVMIsAAllocaInst(value) || LLVMIsAGlobalVariable(value);
-}
-
-// The libraries have no line tables.
-static bool is_users(LLVMValueRef function) {
-    return function && !LLVMIsDeclaration(function) && LLVMGetSubprogram(function);
 }
 
 static uint32_t variable_bytes(LLVMModuleRef module, LLVMValueRef variable) {
@@ -125,7 +119,7 @@ static void mark_instruction(Llvm *llvm, LLVMModuleRef module, LLVMValueRef acce
         if (!LLVMIsAMemSetInst(access))
             mark(llvm, module, access, 1, LLVMGetOperand(access, 2), false);
         mark(llvm, module, access, 0, LLVMGetOperand(access, 2), true);
-    } else if (is_users(callee)) {
+    } else if (llvm_is_users(callee)) {
         forget_effects(access);
         for (unsigned i = 0; i < LLVMGetNumArgOperands(access); i++)
             if (llvm_by_value_type(callee, i))
@@ -136,7 +130,7 @@ static void mark_instruction(Llvm *llvm, LLVMModuleRef module, LLVMValueRef acce
 
 // OpenCL's built-ins are overloaded, so their names are mangled.
 bool front_is_pointer_builtin(LLVMValueRef function) {
-    if (is_users(function) || !g_str_has_prefix(llvm_name(function), "_Z"))
+    if (llvm_is_users(function) || !g_str_has_prefix(llvm_name(function), "_Z"))
         return false;
     for (unsigned i = 0; i < LLVMCountParams(function); i++)
         if (is_pointer(LLVMGetParam(function, i)))
@@ -146,7 +140,7 @@ bool front_is_pointer_builtin(LLVMValueRef function) {
 
 void front_mark_accesses(Llvm *llvm, LLVMModuleRef module) {
     EACH_FUNCTION (function, module) {
-        if (!is_users(function) && !front_is_pointer_builtin(function))
+        if (!llvm_is_users(function) && !front_is_pointer_builtin(function))
             continue;
         forget_effects(function);
         EACH_INSTRUCTION (instruction, function)
@@ -154,18 +148,14 @@ void front_mark_accesses(Llvm *llvm, LLVMModuleRef module) {
     }
 }
 
-static bool is_mark(LLVMValueRef instruction) {
-    LLVMValueRef callee = llvm_callee(instruction);
-    return callee && g_str_has_prefix(llvm_name(callee), ACCESS_MARK);
-}
-
 // Inlining has made more accesses plain. Returns whether there were any.
 static bool drop_plain_marks(Llvm *llvm, LLVMModuleRef module) {
     bool dropped = false;
     EACH_FUNCTION (function, module) {
         EACH_INSTRUCTION (call, function) {
-            if (is_mark(call) && is_plainly_inside(llvm, module, LLVMGetOperand(call, MARK_POINTER),
-                                                   LLVMGetOperand(call, MARK_BYTES))) {
+            if (llvm_calls_any(call, ACCESS_MARK) &&
+                is_plainly_inside(llvm, module, LLVMGetOperand(call, MARK_POINTER),
+                                  LLVMGetOperand(call, MARK_BYTES))) {
                 LLVMInstructionEraseFromParent(call);
                 dropped = true;
             }
@@ -239,7 +229,7 @@ static Bounds parameter_bounds(const Checker *checker, LLVMValueRef parameter) {
         index++;
     llvm_build_at_entry(llvm, function);
     if (function != checker->kernel)
-        return is_users(function) ? receive(checker, index) : unknown_bounds(llvm);
+        return llvm_is_users(function) ? receive(checker, index) : unknown_bounds(llvm);
     LLVMValueRef size = word_of(llvm, checker->sizes, index);
     return (Bounds){
         {llvm_word(llvm, 0), LLVMBuildLoad2(llvm->builder, llvm->word, size, ""),
@@ -275,7 +265,7 @@ static Bounds derive_bounds(const Checker *checker, LLVMValueRef pointer) {
         for (Field field = 0; field < FIELDS; field++)
             bounds.of[field] = LLVMBuildPhi(llvm->builder, llvm->word, "");
         g_ptr_array_add(checker->phis, pointer);
-    } else if (is_users(llvm_callee(pointer))) {
+    } else if (llvm_is_users(llvm_callee(pointer))) {
         llvm_build_before(llvm, LLVMGetNextInstruction(pointer));
         bounds = receive(checker, RESULT_SLOT);
     }
@@ -355,13 +345,13 @@ static void replace_mark(const Checker *checker, LLVMValueRef mark) {
 
 static void check_function(const Checker *checker, LLVMValueRef function) {
     EACH_INSTRUCTION (instruction, function) {
-        if (is_mark(instruction)) {
+        if (llvm_calls_any(instruction, ACCESS_MARK)) {
             replace_mark(checker, instruction);
-        } else if (is_users(llvm_callee(instruction))) {
+        } else if (llvm_is_users(llvm_callee(instruction))) {
             for (unsigned i = 0; i < LLVMGetNumArgOperands(instruction); i++)
                 send(checker, instruction, i, i);
         } else if (LLVMIsAReturnInst(instruction) && LLVMGetNumOperands(instruction) &&
-                   is_users(function)) {
+                   llvm_is_users(function)) {
             send(checker, instruction, 0, RESULT_SLOT);
         }
     }

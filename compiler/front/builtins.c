@@ -15,6 +15,22 @@ static void keep_only_kernels(LLVMModuleRef module) {
     llvm_run_passes(module, "globaldce");
 }
 
+// Later steps trust what bears one of our names.
+static bool check_name(LLVMValueRef global, GError **error) {
+    return !g_str_has_prefix(llvm_name(global), RESERVED_PREFIX) ||
+           le1_fail(error, LE1_ERROR_BUILD, "the name '%s' is reserved", llvm_name(global));
+}
+
+static bool check_names(LLVMModuleRef module, GError **error) {
+    EACH_GLOBAL (global, module)
+        if (!check_name(global, error))
+            return false;
+    EACH_FUNCTION (function, module)
+        if (!check_name(function, error))
+            return false;
+    return true;
+}
+
 static void store_at_word(Llvm *llvm, LLVMValueRef value, LLVMValueRef words, uint32_t index) {
     LLVMValueRef offset = llvm_word(llvm, index);
     LLVMValueRef address = LLVMBuildGEP2(llvm->builder, llvm->word, words, &offset, 1, "");
@@ -49,7 +65,7 @@ static void rewrite_printf(Llvm *llvm, LLVMValueRef call, LLVMTargetDataRef layo
 
 static bool is_missing(LLVMValueRef function) {
     return LLVMIsDeclaration(function) && LLVMGetFirstUse(function) &&
-           !LLVMGetIntrinsicID(function) && !g_str_has_prefix(llvm_name(function), "__le1_");
+           !LLVMGetIntrinsicID(function) && !g_str_has_prefix(llvm_name(function), RESERVED_PREFIX);
 }
 
 static LLVMValueRef first_missing(LLVMModuleRef module) {
@@ -94,6 +110,8 @@ static bool link_libclc(Llvm *llvm, LLVMModuleRef module, GError **error) {
 
 bool front_link_builtins(Llvm *llvm, LLVMModuleRef module, GError **error) {
     keep_only_kernels(module);
+    if (!check_names(module, error))
+        return false;
     g_autoptr(GPtrArray) calls = llvm_calls_of(module, "printf");
     for (unsigned i = 0; i < calls->len; i++)
         rewrite_printf(llvm, calls->pdata[i], LLVMGetModuleDataLayout(module));

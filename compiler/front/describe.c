@@ -7,7 +7,7 @@
 
 // The node that Clang attached to a kernel under `name`, or NULL.
 static LLVMValueRef attachment(const Llvm *llvm, LLVMValueRef kernel, const char *name) {
-    unsigned kind = LLVMGetMDKindIDInContext(llvm->context, name, strlen(name));
+    unsigned kind = llvm_metadata_kind(llvm, name);
     size_t count;
     LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(kernel, &count);
     LLVMValueRef node = NULL;

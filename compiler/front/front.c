@@ -57,7 +57,7 @@ IrUnit *front_translate(const Le1Program *program, const char *kernel, const Le1
     bool is_checked = front_is_checked(program);
     if (is_checked)
         front_mark_accesses(llvm, module);
-    if (!front_inline(function, is_checked, error))
+    if (!front_inline(llvm, function, is_checked, error))
         return NULL;
     if (is_checked)
         front_check_accesses(llvm, function, info);

@@ -16,10 +16,10 @@ typedef struct {
 
 // Clang keeps every variable in memory, which costs nothing once it has become a register.
 static uint64_t size_of(LLVMValueRef instruction) {
-    LLVMValueRef callee = llvm_callee(instruction);
-    if (callee && (g_str_has_prefix(llvm_name(callee), "llvm.lifetime.") ||
-                   g_str_has_prefix(llvm_name(callee), ACCESS_MARK)))
+    if (llvm_calls_any(instruction, "llvm.lifetime.") || llvm_calls_any(instruction, ACCESS_MARK))
         return 0;
+    if (front_is_large_aggregate(LLVMTypeOf(instruction)))
+        return 1;
     switch (LLVMGetInstructionOpcode(instruction)) {
     case LLVMAlloca:
     case LLVMBitCast:
@@ -56,6 +56,10 @@ static Summary summarize(LLVMValueRef function, GHashTable *summaries) {
     return summary;
 }
 
+static LLVMTypeRef result_type(LLVMValueRef function) {
+    return LLVMGetReturnType(LLVMGlobalGetValueType(function));
+}
+
 static bool fits_registers(LLVMValueRef function) {
     uint32_t words = 0;
     for (unsigned i = 0; i < LLVMCountParams(function); i++) {
@@ -63,8 +67,7 @@ static bool fits_registers(LLVMValueRef function) {
             return false;
         words += lower_word_count(LLVMTypeOf(LLVMGetParam(function, i)));
     }
-    return words <= IR_MAX_PARAMETERS &&
-           lower_word_count(LLVMGetReturnType(LLVMGlobalGetValueType(function))) <= IR_MAX_RESULTS;
+    return words <= IR_MAX_PARAMETERS && lower_word_count(result_type(function)) <= IR_MAX_RESULTS;
 }
 
 static bool should_inline(LLVMValueRef function, const Summary *summary) {
@@ -78,12 +81,13 @@ static bool should_inline(LLVMValueRef function, const Summary *summary) {
     return summary->size <= SMALL_FUNCTION || summary->size * (calls - 1) <= MOST_GROWTH;
 }
 
-bool front_inline(LLVMValueRef kernel, bool is_checked, GError **error) {
+bool front_inline(Llvm *llvm, LLVMValueRef kernel, bool is_checked, GError **error) {
     g_autoptr(GPtrArray) functions = g_ptr_array_new();
     LLVMValueRef recursive = llvm_order_callees(kernel, functions);
     g_assert(!recursive);
     g_autofree Summary *all = g_new(Summary, functions->len);
     g_autoptr(GHashTable) summaries = g_hash_table_new(NULL, NULL);
+    bool has_large_return = false;
     for (unsigned i = 0; i < functions->len; i++) {
         LLVMValueRef function = functions->pdata[i];
         all[i] = summarize(function, summaries);
@@ -94,6 +98,7 @@ bool front_inline(LLVMValueRef kernel, bool is_checked, GError **error) {
         all[i].is_inlined =
             function != kernel && (should_inline(function, &all[i]) ||
                                    (is_checked && front_is_pointer_builtin(function)));
+        has_large_return |= front_is_large_aggregate(result_type(function));
         g_hash_table_insert(summaries, function, &all[i]);
         llvm_remove_attribute(function, LLVMAttributeFunctionIndex, "optnone");
         llvm_remove_attribute(function, LLVMAttributeFunctionIndex, "noinline");
@@ -101,7 +106,11 @@ bool front_inline(LLVMValueRef kernel, bool is_checked, GError **error) {
         if (all[i].is_inlined)
             llvm_add_attribute(function, LLVMAttributeFunctionIndex, "alwaysinline", 0);
     }
-    llvm_run_passes(LLVMGetGlobalParent(kernel),
-                    "function(lower-expect,sroa),always-inline,globaldce");
+    LLVMModuleRef module = LLVMGetGlobalParent(kernel);
+    if (has_large_return) { // before SROA splits it
+        llvm_run_passes(module, "always-inline,globaldce");
+        front_copy_returns(llvm, module);
+    }
+    llvm_run_passes(module, "function(lower-expect,sroa),always-inline,globaldce");
     return true;
 }

@@ -85,6 +85,11 @@ bool llvm_is_kernel(LLVMValueRef function) {
            !LLVMIsDeclaration(function);
 }
 
+// The libraries have no line tables.
+bool llvm_is_users(LLVMValueRef function) {
+    return function && !LLVMIsDeclaration(function) && LLVMGetSubprogram(function);
+}
+
 const char *llvm_name(LLVMValueRef value) {
     size_t length;
     const char *name = LLVMGetValueName2(value, &length);
@@ -100,6 +105,11 @@ bool llvm_calls(LLVMValueRef instruction, const char *name) {
     return callee && g_str_equal(llvm_name(callee), name);
 }
 
+bool llvm_calls_any(LLVMValueRef instruction, const char *prefix) {
+    LLVMValueRef callee = llvm_callee(instruction);
+    return callee && g_str_has_prefix(llvm_name(callee), prefix);
+}
+
 bool llvm_is_gep(LLVMValueRef value) {
     return LLVMIsAGetElementPtrInst(value) ||
            (LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMGetElementPtr);
@@ -113,6 +123,10 @@ LLVMValueRef llvm_word(const Llvm *llvm, uint32_t number) {
     return LLVMConstInt(llvm->word, number, false);
 }
 
+unsigned llvm_metadata_kind(const Llvm *llvm, const char *name) {
+    return LLVMGetMDKindIDInContext(llvm->context, name, strlen(name));
+}
+
 char *llvm_node_text(LLVMValueRef string) {
     unsigned length = 0;
     const char *text = string ? LLVMGetMDString(string, &length) : NULL;
@@ -124,6 +138,8 @@ static unsigned attribute_kind(const char *name) {
 }
 
 LLVMAttributeRef llvm_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name) {
+    if (LLVMIsACallInst(function))
+        return LLVMGetCallSiteEnumAttribute(function, index, attribute_kind(name));
     return LLVMGetEnumAttributeAtIndex(function, index, attribute_kind(name));
 }
 
@@ -145,10 +161,20 @@ void llvm_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, cons
         LLVMRemoveEnumAttributeAtIndex(function, index, attribute_kind(name));
 }
 
+LLVMAttributeRef llvm_flushing_attribute(LLVMValueRef function) {
+    static const char mode[] = "denormal-fp-math-f32";
+    return LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, mode, strlen(mode));
+}
+
 void llvm_hide_effects(LLVMValueRef function) {
     enum { ONLY_INACCESSIBLE_MEMORY = 3 << 2 }; // as LLVM encodes the `memory` attribute
     llvm_add_attribute(function, LLVMAttributeFunctionIndex, "memory", ONLY_INACCESSIBLE_MEMORY);
     llvm_add_attribute(function, LLVMAttributeFunctionIndex, "nounwind", 0);
+}
+
+unsigned llvm_stated_alignment(LLVMValueRef function, unsigned parameter) {
+    LLVMAttributeRef alignment = llvm_attribute(function, parameter + 1, "align");
+    return alignment ? LLVMGetEnumAttributeValue(alignment) : 1;
 }
 
 LLVMTypeRef llvm_by_value_type(LLVMValueRef function, unsigned parameter) {

@@ -30,26 +30,34 @@ bool llvm_link(Llvm *llvm, LLVMModuleRef module, LLVMModuleRef source, GError **
 void llvm_run_passes(LLVMModuleRef module, const char *pipeline);
 
 bool llvm_is_kernel(LLVMValueRef function);
+// Whether it is defined in the user's program, and not in the libraries. It may be NULL.
+bool llvm_is_users(LLVMValueRef function);
 const char *llvm_name(LLVMValueRef value);
 // The function that an instruction calls, or NULL if it is no call of a function.
 LLVMValueRef llvm_callee(LLVMValueRef instruction);
 bool llvm_calls(LLVMValueRef instruction, const char *name);
+bool llvm_calls_any(LLVMValueRef instruction, const char *prefix);
 // For an instruction or a constant expression.
 bool llvm_is_gep(LLVMValueRef value);
 unsigned llvm_address_space(LLVMValueRef pointer);
 LLVMValueRef llvm_word(const Llvm *llvm, uint32_t number);
+unsigned llvm_metadata_kind(const Llvm *llvm, const char *name);
 // The text of a metadata string. The caller frees it.
 char *llvm_node_text(LLVMValueRef string);
 
-// `index` is a parameter's number from 1, or LLVMAttributeFunctionIndex.
+// `index` is a parameter's number from 1, or LLVMAttributeFunctionIndex. Reading and removing also
+// work on a call.
 LLVMAttributeRef llvm_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
 bool llvm_has_attribute(LLVMValueRef function, const char *name);
 void llvm_add_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name,
                         uint64_t value);
-// Also for a call.
 void llvm_remove_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name);
+// What -cl-denorms-are-zero puts on a function, or NULL.
+LLVMAttributeRef llvm_flushing_attribute(LLVMValueRef function);
 // Says that the function has effects, but none on the program's memory.
 void llvm_hide_effects(LLVMValueRef function);
+// Of a pointer parameter or argument, from 0; 1 if it states none.
+unsigned llvm_stated_alignment(LLVMValueRef function, unsigned parameter);
 // The type of a struct that the parameter passes by value, or NULL.
 LLVMTypeRef llvm_by_value_type(LLVMValueRef function, unsigned parameter);
 

@@ -26,14 +26,10 @@ static const char last_passes[] =
     "function(simplifycfg," COMBINE "simplifycfg<hoist-common-insts;sink-common-insts>," HOIST
     "early-cse<memssa>,dse,infer-alignment," COMBINE "adce,simplifycfg),globaldce";
 
-static unsigned metadata_kind(const Llvm *llvm, const char *name) {
-    return LLVMGetMDKindIDInContext(llvm->context, name, strlen(name));
-}
-
 static void attach(Llvm *llvm, LLVMValueRef instruction, const char *name, LLVMMetadataRef *items,
                    size_t count) {
     LLVMMetadataRef node = LLVMMDNodeInContext2(llvm->context, items, count);
-    LLVMSetMetadata(instruction, metadata_kind(llvm, name),
+    LLVMSetMetadata(instruction, llvm_metadata_kind(llvm, name),
                     LLVMMetadataAsValue(llvm->context, node));
 }
 

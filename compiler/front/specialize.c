@@ -1,3 +1,5 @@
+// Turns Clang's code for any launch into code for one shape, and settles what OpenCL C defines and
+// LLVM leaves undefined, before any pass can take advantage of it.
 #include "compiler/front/steps.h"
 
 #include "machine/abi.h"
@@ -6,9 +8,6 @@
 
 // As nvptx's, but only words are native, so that passes neither widen nor narrow arithmetic.
 #define DATA_LAYOUT "e-p:32:32-i64:64-i128:128-v16:16-v32:32-n32"
-
-// Every variable starts a word, and none is aligned further than the stack is.
-enum { LEAST_ALIGNMENT = 4, MOST_ALIGNMENT = 256 };
 
 // Calls with a dimension take that element of `values`, and the others the first.
 static void substitute(Llvm *llvm, LLVMModuleRef module, const char *name, const uint32_t *values) {
@@ -19,6 +18,10 @@ static void substitute(Llvm *llvm, LLVMModuleRef module, const char *name, const
             LLVMGetNumArgOperands(call) ? LLVMConstIntGetZExtValue(LLVMGetOperand(call, 0)) : 0;
         llvm_replace(call, llvm_word(llvm, values[dimension]));
     }
+}
+
+static void raise_alignment(LLVMValueRef variable, unsigned least) {
+    LLVMSetAlignment(variable, MAX(LLVMGetAlignment(variable), least));
 }
 
 // A kernel may write to a struct parameter, so it gets a copy. LLVM drops copies that are only
@@ -36,6 +39,7 @@ static void copy_struct(Llvm *llvm, LLVMValueRef kernel, unsigned index,
     }
     llvm_build_at_entry(llvm, kernel);
     LLVMValueRef copy = LLVMBuildAlloca(llvm->builder, llvm_by_value_type(kernel, index), "");
+    raise_alignment(copy, llvm_stated_alignment(kernel, index));
     LLVMReplaceAllUsesWith(LLVMGetParam(kernel, index), copy);
     LLVMValueRef offset = llvm_word(llvm, parameter->offset);
     LLVMBuildMemCpy(llvm->builder, copy, 4, LLVMConstInBoundsGEP2(byte, arguments, &offset, 1), 4,
@@ -54,19 +58,33 @@ static void specialize_parameters(Llvm *llvm, LLVMValueRef kernel, const Le1Kern
     }
 }
 
-static void bound_alignment(LLVMValueRef variable) {
-    unsigned alignment = LLVMGetAlignment(variable);
-    LLVMSetAlignment(variable, CLAMP(alignment, LEAST_ALIGNMENT, MOST_ALIGNMENT));
+static LLVMValueRef build_intrinsic(Llvm *llvm, LLVMValueRef before, const char *name,
+                                    LLVMTypeRef *types, unsigned type_count, LLVMValueRef *args,
+                                    unsigned count) {
+    LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(before));
+    LLVMValueRef intrinsic =
+        LLVMGetIntrinsicDeclaration(LLVMGetGlobalParent(function),
+                                    LLVMLookupIntrinsicID(name, strlen(name)), types, type_count);
+    llvm_build_before(llvm, before);
+    return llvm_build_call(llvm, llvm_name(intrinsic), types[0], count, args);
+}
+
+// Dividing by zero gives some value in OpenCL C, but LLVM would take it for code that never runs.
+// So a divisor of zero becomes one.
+static void guard_divisor(Llvm *llvm, LLVMValueRef division) {
+    LLVMValueRef divisor = LLVMGetOperand(division, 1);
+    if (LLVMIsAConstantInt(divisor) && !LLVMIsNull(divisor))
+        return;
+    LLVMTypeRef type = LLVMTypeOf(divisor);
+    LLVMValueRef args[] = {divisor, LLVMConstNeg(LLVMConstAllOnes(type))};
+    LLVMSetOperand(division, 1, build_intrinsic(llvm, division, "llvm.umax", &type, 1, args, 2));
 }
 
 // A plain conversion that is out of range would let LLVM do anything.
-static void saturate(Llvm *llvm, LLVMModuleRef module, LLVMValueRef conversion, const char *name) {
+static void saturate(Llvm *llvm, LLVMValueRef conversion, const char *name) {
     LLVMValueRef operand = LLVMGetOperand(conversion, 0);
     LLVMTypeRef types[] = {LLVMTypeOf(conversion), LLVMTypeOf(operand)};
-    LLVMValueRef intrinsic =
-        LLVMGetIntrinsicDeclaration(module, LLVMLookupIntrinsicID(name, strlen(name)), types, 2);
-    llvm_build_before(llvm, conversion);
-    llvm_replace(conversion, llvm_build_call(llvm, llvm_name(intrinsic), types[0], 1, &operand));
+    llvm_replace(conversion, build_intrinsic(llvm, conversion, name, types, 2, &operand, 1));
 }
 
 // LLVM would fold this as fused where the operands are constants.
@@ -79,7 +97,7 @@ static void split_multiply_add(Llvm *llvm, LLVMValueRef call) {
 
 static void specialize_call(Llvm *llvm, LLVMValueRef call) {
     LLVMValueRef callee = llvm_callee(call);
-    if (callee && g_str_has_prefix(llvm_name(callee), "llvm.fmuladd.")) {
+    if (llvm_calls_any(call, "llvm.fmuladd.")) {
         split_multiply_add(llvm, call);
     } else if (callee && !LLVMGetIntrinsicID(callee)) {
         llvm_remove_attribute(call, LLVMAttributeFunctionIndex, "convergent");
@@ -100,13 +118,20 @@ static void specialize_function(Llvm *llvm, LLVMValueRef function, bool keeps_re
     EACH_INSTRUCTION (instruction, function) {
         switch (LLVMGetInstructionOpcode(instruction)) {
         case LLVMAlloca:
-            bound_alignment(instruction);
+            raise_alignment(instruction, 4);
+            break;
+        case LLVMUDiv:
+        case LLVMSDiv:
+        case LLVMURem:
+        case LLVMSRem:
+            if (llvm_is_users(function))
+                guard_divisor(llvm, instruction);
             break;
         case LLVMFPToSI:
-            saturate(llvm, LLVMGetGlobalParent(function), instruction, "llvm.fptosi.sat");
+            saturate(llvm, instruction, "llvm.fptosi.sat");
             break;
         case LLVMFPToUI:
-            saturate(llvm, LLVMGetGlobalParent(function), instruction, "llvm.fptoui.sat");
+            saturate(llvm, instruction, "llvm.fptoui.sat");
             break;
         case LLVMCall:
             specialize_call(llvm, instruction);
@@ -126,7 +151,7 @@ void front_specialize(Llvm *llvm, LLVMValueRef kernel, const Le1KernelInfo *info
     substitute(llvm, module, "__le1_has_offset", &shape->has_offset);
     specialize_parameters(llvm, kernel, info);
     EACH_GLOBAL (global, module)
-        bound_alignment(global);
+        raise_alignment(global, 4);
     // Through a barrier or a fence, other work-items reach what a restrict pointer points to.
     bool keeps_restrict = !LLVMGetNamedFunction(module, BARRIER_PRIMITIVE) &&
                           !LLVMGetNamedFunction(module, FENCE_PRIMITIVE);

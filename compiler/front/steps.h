@@ -4,6 +4,7 @@
 #include "compiler/compiler.h"
 #include "compiler/front/module.h"
 
+#define RESERVED_PREFIX "__le1_"
 #define BARRIER_PRIMITIVE "__le1_barrier"
 #define FENCE_PRIMITIVE "__le1_fence"
 #define PRINTF_FUNCTION "__le1_printf"
@@ -32,7 +33,12 @@ void front_specialize(Llvm *llvm, LLVMValueRef kernel, const Le1KernelInfo *info
 
 // Afterwards only the kernel has ids, barriers and local variables, and each other function
 // takes its arguments in registers. In a checked kernel no call of a pointer built-in remains.
-bool front_inline(LLVMValueRef kernel, bool is_checked, GError **error);
+bool front_inline(Llvm *llvm, LLVMValueRef kernel, bool is_checked, GError **error);
+
+// Whether it is a struct or an array that is better kept in memory than in registers.
+bool front_is_large_aggregate(LLVMTypeRef type);
+// Part of inlining: turns the returns of those into copies in memory.
+void front_copy_returns(Llvm *llvm, LLVMModuleRef module);
 
 // These make a checked kernel: the first before inlining, and the second after it.
 void front_mark_accesses(Llvm *llvm, LLVMModuleRef module);

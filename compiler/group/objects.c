@@ -1,8 +1,7 @@
 // Lays out local memory, private memory and slots, downwards from r1.
 #include "compiler/group/group.h"
 #include "compiler/ir/edit.h"
-
-enum { FRAME_ALIGNMENT = 256 };
+#include "machine/abi.h"
 
 uint64_t group_place_objects(IrUnit *unit) {
     g_autofree uint32_t *depths = g_new0(uint32_t, unit->objects.count + 1);
@@ -25,5 +24,5 @@ uint64_t group_place_objects(IrUnit *unit) {
             }
         ir_tidy(function);
     }
-    return (depth + FRAME_ALIGNMENT - 1) & -(uint64_t)FRAME_ALIGNMENT;
+    return (depth + LE1_STACK_ALIGNMENT - 1) & -(uint64_t)LE1_STACK_ALIGNMENT;
 }

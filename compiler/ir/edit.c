@@ -162,6 +162,7 @@ IrUnit *ir_unit_copy(const IrUnit *unit) {
         LIST_ADD(copy->arena, copy->places, place);
     copy->constants = unit->constants ? g_bytes_ref(unit->constants) : NULL;
     copy->prints = unit->prints;
+    copy->flushes = unit->flushes;
     copy->synchronizes = unit->synchronizes;
     return copy;
 }

@@ -141,6 +141,7 @@ struct IrUnit {
     LIST(Le1Place) places; // place 0 is unknown; the text lies in the arena
     GBytes *constants;     // for Le1Image, like the next two
     bool prints, synchronizes;
+    bool flushes; // subnormal results of float +, -, * and /, under -cl-denorms-are-zero
     bool has_wide_arithmetic; // as lowered: 64-bit operations that `mac` may do better
 };
 

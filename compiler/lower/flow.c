@@ -1,8 +1,6 @@
 // One function's blocks, phis and branches.
 #include "compiler/lower/lowering.h"
 
-#include <string.h>
-
 typedef struct {
     LLVMBasicBlockRef source;
     IrBlock *first, *last; // an instruction may become several blocks
@@ -54,8 +52,7 @@ static void order_nodes(Flow *flow) {
 
 static IrOdds odds_of(const Lowering *lowering, LLVMValueRef branch) {
     enum { NEARLY = 16 };
-    unsigned kind = LLVMGetMDKindIDInContext(lowering->llvm->context, "prof", strlen("prof"));
-    LLVMValueRef weights = LLVMGetMetadata(branch, kind);
+    LLVMValueRef weights = LLVMGetMetadata(branch, llvm_metadata_kind(lowering->llvm, "prof"));
     if (!weights)
         return IR_ODDS_UNKNOWN;
     unsigned count = LLVMGetMDNodeNumOperands(weights);

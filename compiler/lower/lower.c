@@ -34,10 +34,7 @@ static bool is_pure(const Lowering *lowering, LLVMValueRef source) {
 
 // The helper that stands in for `source` under -cl-denorms-are-zero, or `source` itself.
 static LLVMValueRef with_flushing(const Lowering *lowering, LLVMValueRef source) {
-    static const char mode[] = "denormal-fp-math-f32";
-    if (LLVMGetGlobalParent(source) != lowering->helpers ||
-        !LLVMGetStringAttributeAtIndex(lowering->kernel, LLVMAttributeFunctionIndex, mode,
-                                       sizeof mode - 1))
+    if (LLVMGetGlobalParent(source) != lowering->helpers || !lowering->unit->flushes)
         return source;
     g_autofree char *name = g_strconcat("flushing_", llvm_name(source), NULL);
     LLVMValueRef flushing = LLVMGetNamedFunction(lowering->helpers, name);
@@ -76,7 +73,8 @@ IrFunction *lower_helper(Lowering *lowering, const char *name) {
     LLVMValueRef source = LLVMGetNamedFunction(lowering->helpers, name);
     if (source && !LLVMIsDeclaration(source))
         return lower_function_for(lowering, source);
-    lower_fail(lowering, LE1_ERROR_BUILD, "the runtime has no function %s", name);
+    lower_fail(lowering, LE1_ERROR_BUILD,
+               "the LE1 has no arithmetic on half, long long or long double (it lacks %s)", name);
     return NULL;
 }
 
@@ -178,6 +176,7 @@ IrUnit *lower_kernel(Llvm *llvm, LLVMValueRef kernel, const Le1KernelInfo *info,
     };
     if (LLVMGetNamedGlobal(LLVMGetGlobalParent(kernel), SIZES_SYMBOL))
         g_array_set_size(lowering.constants, 4 * info->parameter_count);
+    unit->flushes = llvm_flushing_attribute(kernel) != NULL;
     lower_function_for(&lowering, kernel);
     LIST_EACH (LLVMValueRef, source, lowering.sources)
         lower_body(&lowering, source, g_hash_table_lookup(functions, source));

@@ -62,6 +62,8 @@ void lower_body(Lowering *lowering, LLVMValueRef source, IrFunction *function);
 // values.c
 uint32_t type_lanes(LLVMTypeRef type);
 uint32_t type_lane_bits(LLVMTypeRef type);
+// Fails for the types of Clang's that are not OpenCL C's, and have no words here.
+bool lower_require_type(Lowering *lowering, LLVMTypeRef type);
 // Of vectors, arrays and structs; a scalar has none.
 uint32_t type_element_count(LLVMTypeRef type);
 LLVMTypeRef type_element(LLVMTypeRef type, uint32_t index);

@@ -82,6 +82,7 @@ static Words transfer(Lowering *lowering, Direction direction, const Pointer *po
                      type_element(type, i), words);
     if (type_element_count(type))
         return words;
+    lower_require_type(lowering, type);
     uint32_t bits = type_lane_bits(type), bytes = (bits + 7) / 8;
     for (uint32_t done = 0; done < bytes; done += 4, words++) {
         uint32_t size = MIN(bytes - done, 4);
@@ -214,10 +215,8 @@ static void move_in_loop(Lowering *lowering, const Block *block, IrValue *bytes,
 }
 
 static Pointer pointer_argument(Lowering *lowering, LLVMValueRef call, unsigned index) {
-    unsigned kind = LLVMGetEnumAttributeKindForName("align", sizeof "align" - 1);
-    LLVMAttributeRef alignment = LLVMGetCallSiteEnumAttribute(call, index + 1, kind);
     return pointer_of(lowering, LLVMGetOperand(call, index),
-                      alignment ? MIN(LLVMGetEnumAttributeValue(alignment), 4) : 1,
+                      MIN(llvm_stated_alignment(call, index), 4),
                       !LLVMIsNull(LLVMGetOperand(call, 3)));
 }
 

@@ -25,6 +25,14 @@ uint32_t type_lane_bits(LLVMTypeRef type) {
     }
 }
 
+bool lower_require_type(Lowering *lowering, LLVMTypeRef type) {
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    if (type_lane_bits(type) || kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind)
+        return true;
+    lower_fail(lowering, LE1_ERROR_BUILD, "the LE1 has no such type as long double or __bf16");
+    return false;
+}
+
 uint32_t type_element_count(LLVMTypeRef type) {
     switch (LLVMGetTypeKind(type)) {
     case LLVMVectorTypeKind:
@@ -93,7 +101,7 @@ static Words lower_constant(Lowering *lowering, LLVMValueRef constant) {
         return lower_operation(lowering, constant);
     LLVMTypeRef type = LLVMTypeOf(constant);
     Words words = words_zero(lowering, lower_word_count(type));
-    if (LLVMIsUndef(constant) || LLVMIsNull(constant))
+    if (LLVMIsUndef(constant) || LLVMIsNull(constant) || !lower_require_type(lowering, type))
         return words;
     if (LLVMIsAGlobalVariable(constant)) {
         words[0] = lower_variable(lowering, constant);

@@ -41,7 +41,8 @@ static uint32_t place_constant(Lowering *lowering, LLVMValueRef variable, uint64
     uint32_t address = GPOINTER_TO_UINT(g_hash_table_lookup(lowering->addresses, variable));
     if (address)
         return address;
-    uint32_t offset = round_up(lowering->constants->len, alignment);
+    uint64_t end = LE1_CONSTANTS_ADDRESS + lowering->constants->len;
+    uint32_t offset = round_up(end, alignment) - LE1_CONSTANTS_ADDRESS;
     if (offset + bytes > LE1_MAX_VARIABLE_BYTES) {
         lower_fail(lowering, LE1_ERROR_LIMIT, "the constants pass the limit of %d MiB",
                    LE1_MAX_VARIABLE_BYTES >> 20);
@@ -57,18 +58,25 @@ static uint32_t place_constant(Lowering *lowering, LLVMValueRef variable, uint64
 // A local variable may have its object already, from another function.
 static IrValue *object_address(Lowering *lowering, LLVMValueRef variable, uint64_t bytes,
                                uint32_t alignment, bool per_item) {
+    // What the stack's own alignment does not give comes from room to round the address up in.
+    uint32_t placed = MIN(alignment, LE1_STACK_ALIGNMENT), slack = alignment - placed;
+    bytes = round_up(MAX(bytes, 4), per_item ? placed : 4) + slack;
     if (bytes > LE1_MAX_VARIABLE_BYTES)
-        lower_fail(lowering, LE1_ERROR_LIMIT, "a variable passes the limit of %d MiB",
+        lower_fail(lowering, LE1_ERROR_LIMIT,
+                   "a variable, with its alignment, passes the limit of %d MiB",
                    LE1_MAX_VARIABLE_BYTES >> 20);
     IrUnit *unit = lowering->unit;
     if (!g_hash_table_contains(lowering->addresses, variable)) {
         g_hash_table_insert(lowering->addresses, variable, GUINT_TO_POINTER(unit->objects.count));
-        LIST_ADD(unit->arena, unit->objects, {MAX(bytes, 4), alignment, per_item});
+        LIST_ADD(unit->arena, unit->objects, {bytes, placed, per_item});
     }
     IrValue *address = ir_add(&lowering->entry, IR_OBJECT, 0, NULL);
     address->number = GPOINTER_TO_UINT(g_hash_table_lookup(lowering->addresses, variable));
-    address->zeros = alignment - 1;
-    return address;
+    address->zeros = placed - 1;
+    if (!slack)
+        return address;
+    address = ir_with_number(&lowering->entry, LE1_ADD, address, slack);
+    return ir_with_number(&lowering->entry, LE1_AND, address, -alignment);
 }
 
 IrValue *lower_variable(Lowering *lowering, LLVMValueRef variable) {

@@ -20,6 +20,12 @@ static const struct {
     {"__le1_f32_to_u32", LE1_FTOU},
 };
 
+// A subnormal becomes the zero of its sign.
+static IrValue *flush(IrCursor *at, IrValue *value) {
+    IrValue *exponent = ir_with_number(at, LE1_AND, value, 0x7f800000);
+    return ir_select(at, exponent, value, ir_with_number(at, LE1_AND, value, 1U << 31));
+}
+
 static void replace_call(IrValue *call, Le1Op op) {
     IrCursor at = ir_before(call);
     // A square names its one argument twice.
@@ -28,6 +34,9 @@ static void replace_call(IrValue *call, Le1Op op) {
                         : ir_add(&at, op, call->count, call->args);
     if (le1_operations[op].unit == LE1_UNIT_ALU && op <= LE1_FTOU)
         made->zeros = ~1U;
+    if (call->callee->unit->flushes &&
+        (op == LE1_FADD || op == LE1_FSUB || op == LE1_FMUL || op == LE1_FDIV))
+        made = flush(&at, made);
     if (call->next->op == IR_RESULT)
         ir_replace(call->next, made);
 }

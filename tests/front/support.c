@@ -34,16 +34,21 @@ static bool launch_under(Le1Preset preset, Le1HostLaunch request, void *data, ui
     return ran;
 }
 
-bool launch(Le1Program *program, uint32_t items, void *data, uint32_t bytes, const void *value,
-            GError **error) {
+bool launch_on(Le1Machine machine, Le1Program *program, uint32_t items, void *data, uint32_t bytes,
+               const void *value, GError **error) {
     uint32_t count;
-    Le1HostLaunch request = {le1_machine_scalar(), program, le1_program_kernels(program, &count),
+    Le1HostLaunch request = {machine, program, le1_program_kernels(program, &count),
                              (Le1Range){.dimensions = 1, .global = {items}, .local = {items}}};
     g_autofree void *plain = g_memdup2(data, bytes);
     bool ran = launch_under(LE1_PRESET_BASIC, request, plain, bytes, value, NULL);
     assert_int_equal(launch_under(LE1_PRESET_FULL, request, data, bytes, value, error), ran);
     assert_memory_equal(plain, data, bytes);
     return ran;
+}
+
+bool launch(Le1Program *program, uint32_t items, void *data, uint32_t bytes, const void *value,
+            GError **error) {
+    return launch_on(le1_machine_scalar(), program, items, data, bytes, value, error);
 }
 
 void run(const char *text, uint32_t items, void *data, uint32_t bytes) {

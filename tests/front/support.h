@@ -15,6 +15,10 @@ void assert_error(GError **error, Le1ErrorCode code, const char *words);
 
 // Runs one group of the program's first kernel. Its first parameter gets `data`, and any second
 // one `value`. It must give the same under the basic and the full preset.
+bool launch_on(Le1Machine machine, Le1Program *program, uint32_t items, void *data, uint32_t bytes,
+               const void *value, GError **error);
+
+// The same on the scalar machine.
 bool launch(Le1Program *program, uint32_t items, void *data, uint32_t bytes, const void *value,
             GError **error);
 

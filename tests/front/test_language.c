@@ -188,6 +188,68 @@ static void names_do_not_clash_with_the_libraries(void **state G_GNUC_UNUSED) {
     assert_float_equal(data[1], 4, 0);
 }
 
+static void dividing_by_zero_changes_nothing_else(void **state G_GNUC_UNUSED) {
+    uint32_t data[] = {7, 0, 0, 0, 0, 0};
+    run("kernel void k(global int *a) { int zero = 0, b = a[0] > 9 ? a[0] : 0;\n"
+        "  if (a[0] / zero > 3) a[1] = 1; else a[1] = 1;\n"
+        "  a[2] = b + 5; a[3] = a[0] % b; a[4] = a[0] / max((uint)a[5], 1u);\n"
+        "  a[5] = ((int2)a[0] / (int2)(2, 0)).x; a[3] = a[3] < 99; }",
+        1, data, sizeof data);
+    ASSERT_WORDS(data, 7, 1, 5, 1, 7, 3);
+}
+
+static void variables_get_any_alignment(void **state G_GNUC_UNUSED) {
+    g_autoptr(Le1Program) program =
+        build("#define AT(n) __attribute__((aligned(n)))\n"
+              "typedef struct AT(512) { int i; } S; constant int c[3] AT(8192) = {1, 2, 3};\n"
+              "#define OFF(x, n) (a[i] = (size_t)&(x), ((volatile global uint *)a)[i] % n)\n"
+              "kernel void k(global uint *a, S s) { int i = get_local_id(0);\n"
+              "  local int l[4] AT(4096); int p[3] AT(64), q[5] AT(2048); q[i] = l[i] = i;\n"
+              "  barrier(CLK_LOCAL_MEM_FENCE);\n"
+              "  uint off = OFF(c, 8192); off += OFF(l, 4096); off += OFF(p, 64);\n"
+              "  off += OFF(q, 2048); off += OFF(s, 512); a[i] = 10 * off + q[i] + l[1]; }",
+              NULL);
+    uint32_t data[4] = {0};
+    assert_true(launch(program, 4, data, sizeof data, (char[512]){0}, NULL));
+    ASSERT_WORDS(data, 1, 2, 3, 4);
+}
+
+static void large_structs_are_returned_in_loops(void **state G_GNUC_UNUSED) {
+    g_autoptr(Le1Program) program =
+        build("typedef struct { char c; struct { short h[9999]; long l; } in; } S;\n"
+              "S make(int n) { S s; s.c = s.in.l = n; if (n < 0) return s;\n"
+              "  for (int i = 0; i < 9999; i++) s.in.h[i] = n + i; return s; }\n"
+              "S bump(S s) { s.in.h[s.c]++; return s; } S both(int n) { return bump(make(n)); }\n"
+              "kernel void k(global uint *a) { S s = make(a[0]), t = both(a[1]); s = bump(s);\n"
+              "  a[0] = s.in.h[a[0]] + s.c; a[1] = t.in.h[a[1]] + t.in.l;\n"
+              "  a[2] = make(5).in.h[9998]; }",
+              NULL);
+    uint32_t data[] = {10, 100, 0};
+    assert_true(launch(program, 1, data, sizeof data, NULL, NULL));
+    ASSERT_WORDS(data, 31, 301, 10003);
+    g_autoptr(Le1Kernel) kernel =
+        le1_kernel_prepare(program, "k", &(Le1Shape){1, {1, 1, 1}}, NULL, NULL);
+    Le1Machine machine = le1_machine_scalar();
+    g_autoptr(Le1Image) image = le1_kernel_generate(kernel, &machine, LE1_PRESET_BASIC, NULL, NULL);
+    assert_in_range(image->word_count, 1, 1000);
+}
+
+static void flushing_is_the_same_with_an_fpu(void **state G_GNUC_UNUSED) {
+    g_autoptr(Le1Program) program =
+        build("kernel void k(global float *a) { float x = a[0], z = a[1];\n"
+              "  a[0] = x * -0.25f; a[1] = x / 3; a[2] = 1.5f * x - x; a[3] = fma(x, 0.25f, z);\n"
+              "  a[4] = fma(x, 1.5f, -x); a[5] = x + x; }",
+              "-cl-denorms-are-zero");
+    const char *const machines[] = {"1C-1W-1A-1M-1L-1B", "1C-1W-1A-1M-1L-1B+fpu"};
+    for (size_t i = 0; i < G_N_ELEMENTS(machines); i++) {
+        float data[6] = {0x1p-126F};
+        Le1Machine machine;
+        assert_true(le1_machine_parse(machines[i], &machine, NULL));
+        assert_true(launch_on(machine, program, 1, data, sizeof data, NULL, NULL));
+        ASSERT_WORDS(data, 0x80000000, 0, 0, 0, 0, 0x01000000);
+    }
+}
+
 static void a_barrier_for_some_is_a_fault(void **state G_GNUC_UNUSED) {
     assert_faults("kernel void k(global uint *a) {\n  if (get_local_id(0) < 3)\n"
                   "    barrier(CLK_LOCAL_MEM_FENCE);\n  a[0] = 1; }",
@@ -214,6 +276,8 @@ static void undefined_and_endless_code_stops(void **state G_GNUC_UNUSED) {
         LE1_ERROR_FAULT, "kernel.cl:2: a misaligned 4-byte store");
     assert_faults("kernel void k(global uint *a) {\n__asm__ volatile(\"exit;\"); }",
                   LE1_ERROR_BUILD, "kernel.cl:2: this is not OpenCL C");
+    assert_faults("kernel void k(global long double *a) { *a = 1.5L; }", LE1_ERROR_BUILD,
+                  "no such type");
 }
 
 int main(void) {
@@ -229,6 +293,10 @@ int main(void) {
         cmocka_unit_test(restrict_does_not_hold_across_barriers),
         cmocka_unit_test(kernels_may_call_kernels),
         cmocka_unit_test(names_do_not_clash_with_the_libraries),
+        cmocka_unit_test(dividing_by_zero_changes_nothing_else),
+        cmocka_unit_test(variables_get_any_alignment),
+        cmocka_unit_test(large_structs_are_returned_in_loops),
+        cmocka_unit_test(flushing_is_the_same_with_an_fpu),
         cmocka_unit_test(a_barrier_for_some_is_a_fault),
         cmocka_unit_test(undefined_and_endless_code_stops),
     };

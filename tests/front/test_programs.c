@@ -30,6 +30,8 @@ static void errors_name_their_cause(void **state G_GNUC_UNUSED) {
                    "kernel void k() { f(1); }",
                    NULL, LE1_ERROR_BUILD, "'f' is recursive");
     assert_refused("kernel void k(image2d_t picture) {}", NULL, LE1_ERROR_BUILD, "no images");
+    assert_refused("uint __le1_local_size(uint); kernel void k() { __le1_local_size(1 << 30); }",
+                   NULL, LE1_ERROR_BUILD, "'__le1_local_size' is reserved");
     assert_refused("struct S { int a[2000]; }; kernel void k(struct S s) {}", NULL, LE1_ERROR_BUILD,
                    "limit of 4096 bytes");
 }
@@ -68,6 +70,7 @@ static void limits_are_refused(void **state G_GNUC_UNUSED) {
     g_string_append(doubling, "kernel void k(global int *a) { f40(a); }");
     const char *const sources[] = {
         doubling->str,
+        "kernel void k(global int *a) { int t __attribute__((aligned(1 << 27))); *a = (int)&t; }",
         "constant int t[1 << 28] = {0}; kernel void k(global int *a) { *a = (int)&t[*a]; }",
         "kernel void k(global int *a) { int t[1 << 28]; t[a[0]] = 1; a[0] = t[a[1]]; }"};
     for (size_t i = 0; i < G_N_ELEMENTS(sources); i++) {

@@ -20,14 +20,22 @@ static COLD PURE uint divide_rarely(uint a, uint b) {
 
 // Only the rare paths give subnormals, so -cl-denorms-are-zero costs the common ones nothing: the
 // lowering then calls flushing_NAME in place of NAME.
+INLINE uint flush(uint a) {
+    return a & INFINITE ? a : a & SIGN;
+}
+
 #define FLUSHING(name)                                                                             \
     COLD PURE uint flushing_##name(uint a, uint b) {                                               \
-        uint result = name(a, b);                                                                  \
-        return result & INFINITE ? result : result & SIGN;                                         \
+        return flush(name(a, b));                                                                  \
     }
 FLUSHING(add_rarely)
 FLUSHING(multiply_rarely)
 FLUSHING(divide_rarely)
+
+// Its rare cases add or multiply, so it must flush in all cases to equal the instruction of `fpu`.
+EXPANDS PURE uint flushing___le1_f32_fma(uint a, uint b, uint c) {
+    return flush(__le1_f32_fma(a, b, c));
+}
 
 // Twice the magnitude, moved so that it wraps to zero at `exponent`: one compare tests a range.
 INLINE uint above_exponent(uint a, uint exponent) {
