@@ -80,6 +80,9 @@ Le1ProgramKind le1_program_kind(const Le1Program *program);
 
 const Le1KernelInfo *le1_program_kernels(const Le1Program *program, uint32_t *count);
 
+// The kernel of this name, or NULL.
+const Le1KernelInfo *le1_program_find_kernel(const Le1Program *program, const char *name);
+
 // The text of a source or header that a Le1Place names, as it was compiled, or NULL.
 const char *le1_program_file(const Le1Program *program, const char *name);
 

@@ -3,15 +3,6 @@
 #include "compiler/front/steps.h"
 #include "compiler/lower/lower.h"
 
-static const Le1KernelInfo *find_kernel(const Le1Program *program, const char *name) {
-    uint32_t count;
-    const Le1KernelInfo *kernels = le1_program_kernels(program, &count);
-    for (uint32_t i = 0; i < count; i++)
-        if (g_str_equal(kernels[i].name, name))
-            return &kernels[i];
-    return NULL;
-}
-
 static void dump(GString *passes, const char *title, LLVMModuleRef module) {
     if (!passes)
         return;
@@ -41,7 +32,7 @@ static LLVMModuleRef extract_kernel(Llvm *llvm, const Le1Program *program, const
 
 IrUnit *front_translate(const Le1Program *program, const char *kernel, const Le1Shape *shape,
                         FrontBarriers barriers, bool has_mac, GString *passes, GError **error) {
-    const Le1KernelInfo *info = find_kernel(program, kernel);
+    const Le1KernelInfo *info = le1_program_find_kernel(program, kernel);
     if (!info) {
         le1_fail(error, LE1_ERROR_INPUT, "the program has no kernel named '%s'", kernel);
         return NULL;

@@ -154,6 +154,15 @@ const Le1KernelInfo *le1_program_kernels(const Le1Program *program, uint32_t *co
     return (const Le1KernelInfo *)program->kernels->data;
 }
 
+const Le1KernelInfo *le1_program_find_kernel(const Le1Program *program, const char *name) {
+    uint32_t count;
+    const Le1KernelInfo *kernels = le1_program_kernels(program, &count);
+    for (uint32_t i = 0; i < count; i++)
+        if (g_str_equal(kernels[i].name, name))
+            return &kernels[i];
+    return NULL;
+}
+
 const char *le1_program_file(const Le1Program *program, const char *name) {
     return g_hash_table_lookup(program->files, name);
 }

@@ -1,14 +1,5 @@
 #include "driver/api/kernel.h"
 
-const Le1KernelInfo *kernel_find(const Le1Program *code, const char *name) {
-    uint32_t count;
-    const Le1KernelInfo *kernels = le1_program_kernels(code, &count);
-    for (uint32_t i = 0; i < count; i++)
-        if (g_str_equal(kernels[i].name, name))
-            return &kernels[i];
-    return NULL;
-}
-
 cl_ulong kernel_local_bytes(cl_kernel kernel, const Le1KernelInfo *info) {
     cl_ulong bytes = info->local_bytes;
     for (uint32_t i = 0; i < info->parameter_count; i++)
@@ -59,7 +50,7 @@ static cl_int find_definition(cl_program program, const char *name, const Le1Ker
         const Le1Program *code = build_executable(program->builds[i]);
         if (!code || code == first)
             continue;
-        const Le1KernelInfo *found = kernel_find(code, name);
+        const Le1KernelInfo *found = le1_program_find_kernel(code, name);
         if (!first) {
             first = code;
             *info = found;
@@ -253,7 +244,7 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
     g_autoptr(Build) build = program_build_for(program, device);
     if (!build || !build_executable(build))
         return CL_INVALID_DEVICE;
-    const Le1KernelInfo *info = kernel_find(build->code, kernel->info->name);
+    const Le1KernelInfo *info = le1_program_find_kernel(build->code, kernel->info->name);
     const uint32_t *required = info->required_size;
     Reply reply = {capacity, value, size};
     switch (name) {

@@ -18,8 +18,5 @@ struct _cl_kernel {
     Argument *arguments;
 };
 
-// The kernel of this name in `code`, or null.
-const Le1KernelInfo *kernel_find(const Le1Program *code, const char *name);
-
 // The local memory of a group: the kernel's own, as `info` has it, and that of its arguments.
 cl_ulong kernel_local_bytes(cl_kernel kernel, const Le1KernelInfo *info);

@@ -115,7 +115,7 @@ static cl_int submit_launch(cl_command_queue queue, cl_command_type type, cl_ker
         return CL_INVALID_PROGRAM_EXECUTABLE;
     if (dimensions < 1 || dimensions > 3)
         return CL_INVALID_WORK_DIMENSION;
-    const Le1KernelInfo *info = kernel_find(build->code, kernel->info->name);
+    const Le1KernelInfo *info = le1_program_find_kernel(build->code, kernel->info->name);
     Le1Range range = {dimensions};
     cl_int code = read_range(info, offset, global, local, &range);
     if (!code)
