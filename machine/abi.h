@@ -32,7 +32,7 @@
 #define LE1_TRAP_BARRIER 0xfffffff1u
 // Likewise code that the language says can never run.
 #define LE1_TRAP_UNREACHABLE 0xfffffff2u
-// Likewise an access that fails the bounds check of a checked kernel, after it has left a record.
+// Likewise an access that fails the bounds check of a checked kernel. It may leave a record first.
 #define LE1_TRAP_OVERRUN 0xfffffff3u
 
 // A checked kernel finds the size of each pointer argument at the start of the constants, in a word

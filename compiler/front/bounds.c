@@ -25,6 +25,8 @@ enum { MARK_POINTER, MARK_BYTES, MARK_STORES, MARK_ARGUMENTS };
 // The mailbox has a slot for each parameter, and then this one.
 enum { RESULT_SLOT = IR_MAX_PARAMETERS };
 
+enum { MOST_ASSUMED = 64 };
+
 typedef struct {
     Llvm *llvm;
     LLVMModuleRef module;
@@ -33,6 +35,7 @@ typedef struct {
     LLVMValueRef sizes, mailbox; // arrays of words
     GHashTable *bounds;          // by pointer
     GPtrArray *phis;             // whose bounds still lack their incoming values
+    uint32_t check_count;
 } Checker;
 
 static bool is_pointer(LLVMValueRef value) {
@@ -320,7 +323,7 @@ static LLVMValueRef build_test(const Llvm *llvm, Bounds bounds, LLVMValueRef byt
                        LLVMBuildIsNull(builder, bytes, ""), "");
 }
 
-static void replace_mark(const Checker *checker, LLVMValueRef mark) {
+static void replace_mark(Checker *checker, LLVMValueRef mark) {
     Llvm *llvm = checker->llvm;
     Bounds bounds = bounds_of(checker, LLVMGetOperand(mark, MARK_POINTER));
     if (!LLVMIsNull(bounds.of[NAME])) {
@@ -337,13 +340,15 @@ static void replace_mark(const Checker *checker, LLVMValueRef mark) {
         };
         LLVMTypeRef nothing = LLVMVoidTypeInContext(llvm->context);
         llvm_build_call(llvm, CHECK_PRIMITIVE, nothing, G_N_ELEMENTS(args), args);
-        // So that LLVM knows the outcome of a repeated check.
-        llvm_build_call(llvm, "llvm.assume", nothing, 1, args);
+        // So that LLVM knows the outcome of a repeated check. Its time grows with the square of
+        // these.
+        if (checker->check_count++ < MOST_ASSUMED)
+            llvm_build_call(llvm, "llvm.assume", nothing, 1, args);
     }
     LLVMInstructionEraseFromParent(mark);
 }
 
-static void check_function(const Checker *checker, LLVMValueRef function) {
+static void check_function(Checker *checker, LLVMValueRef function) {
     EACH_INSTRUCTION (instruction, function) {
         if (llvm_calls_any(instruction, ACCESS_MARK)) {
             replace_mark(checker, instruction);

@@ -36,6 +36,7 @@ typedef struct {
     GHashTable *bases;     // IrAccess.base by variable
     GHashTable *addresses; // by variable: a constant's address, or any other's object
     GArray *constants;     // bytes
+    uint32_t check_count;
 
     // The function in hand.
     LLVMValueRef source;

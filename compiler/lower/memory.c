@@ -146,10 +146,7 @@ void lower_trap(Lowering *lowering, uint32_t trap) {
 }
 
 // The failing side joins the other again, so that barriers after it stay uniform.
-void lower_check(Lowering *lowering, LLVMValueRef call) {
-    IrValue *passes = lower_operand(lowering, call, 0)[0];
-    if (ir_is_number(passes, 1))
-        return;
+static void check_with_record(Lowering *lowering, LLVMValueRef call, IrValue *passes) {
     IrBlock *failure = ir_block_new(lowering->function), *after = ir_block_new(lowering->function);
     ir_branch(&lowering->at, passes, after, failure)->number = IR_ODDS_NEARLY_ALWAYS;
     lowering->at.block = failure;
@@ -163,6 +160,23 @@ void lower_check(Lowering *lowering, LLVMValueRef call) {
     lower_trap(lowering, LE1_TRAP_OVERRUN);
     ir_jump(&lowering->at, after);
     lowering->at.block = after;
+}
+
+// Thousands of branches would take minutes to compile, so the later checks of a huge kernel have
+// none, and leave no record.
+void lower_check(Lowering *lowering, LLVMValueRef call) {
+    enum { MOST_RECORDS = 256 };
+    IrValue *passes = lower_operand(lowering, call, 0)[0];
+    if (ir_is_number(passes, 1))
+        return;
+    if (lowering->check_count++ < MOST_RECORDS) {
+        check_with_record(lowering, call, passes);
+        return;
+    }
+    IrValue *scratch = emit_number(lowering, LE1_ADD, lowering->function->frame, IR_FRAME_SCRATCH);
+    store_for_host(lowering,
+                   ir_select(&lowering->at, passes, scratch, number(lowering, LE1_TRAP_OVERRUN)),
+                   number(lowering, 0));
 }
 
 // A memcpy, memmove or memset.

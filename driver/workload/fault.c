@@ -70,8 +70,8 @@ static void append_overrun(GString *text, const Le1Image *image, const uint32_t 
         dram + LE1_OVERRUNS_ADDRESS / 4 + context % LE1_OVERRUN_RECORDS * LE1_OVERRUN_WORDS;
     const char *name = le1_constant_string(image, record[LE1_OVERRUN_NAME]);
     uint32_t access = record[LE1_OVERRUN_ACCESS], size = record[LE1_OVERRUN_SIZE];
-    if (!name) { // a wild pointer has hit the trap's address
-        g_string_append(text, "an out-of-bounds store, in no buffer");
+    if (!name) { // it left none
+        g_string_append(text, "an out-of-bounds access");
         return;
     }
     g_string_append_printf(text, "an out-of-bounds %u-byte %s", access / 2,

@@ -59,6 +59,10 @@ static const struct {
     {"float c[2]; *out = sincos((float)*other, &c[n]);", 1, 2, "at byte 8 of the private"},
     {"event_t e = async_work_group_copy(shared, out, n, 0); wait_group_events(1, &e);", 10, 11,
      "store at byte 40 of 'shared'"},
+    // Too many checks for each to have a record.
+    {"_Pragma(\"unroll\") for (int i = 0; i < 300; i++) out[other[i % 64] + i % 60]++; shared[n] = "
+     "1;",
+     9, 10, "an out-of-bounds access"},
     // Barriers as states.
     {"if (out[get_local_id(0)] == 0) barrier(CLK_LOCAL_MEM_FENCE); shared[n] = 1;", 9, 10,
      "of 'shared'"},
