@@ -1,7 +1,8 @@
 // The loops over a box's work-items, and how many of them one pass takes.
 //
 // The count depends on the registers but not on the units, so that all cores of a sweep schedule
-// the same code, and a core with more units is never handed worse code.
+// the same code, and a core with more units is never handed worse code. A hardware loop goes round
+// for nothing, so with those the passes that matter least take fewer work-items, for smaller code.
 #include "compiler/group/builder.h"
 #include "compiler/ir/edit.h"
 #include "compiler/ir/effects.h"
@@ -13,6 +14,9 @@
 enum { FEW_COPIES = 8, WORKING_REGISTERS = 22, CALL_SIZE = 4 };
 // A body with more operations than this is copied only once more for the work-items left over.
 enum { LARGE_BODY = 128 };
+// With hardware loops: the most copies of a segment that takes under a third of the time, and the
+// length of a row whose left-over work-items are too small a part to interleave.
+enum { MINOR_COPIES = 16, LONG_ROW = 64 };
 // Below this many operations for each work-item, the estimates of trips are too rough to rank
 // loops.
 enum { NEGLIGIBLE_FROM = 5000 };
@@ -74,12 +78,6 @@ double loops_estimate_time(const Builder *builder) {
     return time_of(builder, &builder->kernel->blocks);
 }
 
-// Whether the segment takes next to none of the kernel's estimated time.
-static bool is_negligible(const Builder *builder, const Segment *segment) {
-    return builder->time > NEGLIGIBLE_FROM &&
-           time_of(builder, &segment->stretch.blocks) < builder->time / 100;
-}
-
 // The registers that each further work-item holds all through a shared loop.
 static uint32_t registers_of_copy(const Builder *builder, const Stretch *stretch,
                                   const IrLoop *loop) {
@@ -121,10 +119,14 @@ static uint32_t choose_copies(const Builder *builder, const Segment *segment, ui
     const GroupOptions *options = builder->options;
     const IrBlock *hottest = hottest_block(&segment->stretch);
     uint32_t size = size_of_copy(builder, segment), copies = 1;
-    uint32_t room = is_negligible(builder, segment) ? options->room / 64 : options->room;
+    double time = time_of(builder, &segment->stretch.blocks);
+    bool is_negligible = builder->time > NEGLIGIBLE_FROM && time < builder->time / 100;
+    uint32_t room = is_negligible ? options->room / 64 : options->room;
     if (may_spin(&segment->stretch))
         return 1;
     most = MIN(most, copies_on_stack(builder));
+    if (options->counters && time < builder->time / 3)
+        most = MIN(most, MINOR_COPIES);
     if (is_in_inner_loop(&segment->stretch, hottest) && jam_shares_loop(builder, hottest->loop)) {
         uint32_t spare = options->core.regs - MIN(options->core.regs, WORKING_REGISTERS);
         most =
@@ -172,16 +174,19 @@ static void build_loop(Nest *nest, uint32_t dimension, IrValue *low, IrValue *hi
     at->block = after;
 }
 
-// What is left over goes half as many at a time, and so on; or one by one, if the body is large
-// or its work-items loop on their own.
+// What is left over goes half as many at a time, and so on; or one by one, if the body is large,
+// if its work-items loop on their own, or if a hardware loop can end a long row.
 static uint32_t next_step(const Nest *nest, uint32_t step) {
+    const Builder *builder = nest->builder;
+    const GroupOptions *options = builder->options;
     const Stretch *stretch = &nest->segment->stretch;
     const IrBlock *hottest = hottest_block(stretch);
-    bool is_serial =
-        is_in_inner_loop(stretch, hottest) && !jam_shares_loop(nest->builder, hottest->loop);
-    return step > 1 && (is_serial || size_of_copy(nest->builder, nest->segment) > LARGE_BODY)
-               ? 1
-               : step / 2;
+    bool one_by_one =
+        size_of_copy(builder, nest->segment) > LARGE_BODY ||
+        (is_in_inner_loop(stretch, hottest) && !jam_shares_loop(builder, hottest->loop)) ||
+        (options->counters && step <= FEW_COPIES &&
+         options->shape.local[builder->uniformity.inner] >= LONG_ROW);
+    return step > 1 && one_by_one ? 1 : step / 2;
 }
 
 static void build_known_steps(Nest *nest, uint32_t dimension, uint32_t low, uint32_t high) {
