@@ -12,8 +12,10 @@ static Routine *select_function(Program *program, const IrFunction *function) {
     return routine;
 }
 
-static void schedule_and_assign(Routine *routine) {
+static void schedule_and_assign(Routine *routine, bool has_spills) {
     schedule_routine(routine);
+    if (has_spills && routine->program->options->optimizes)
+        share_reloads(routine);
     routine_print(routine, "schedule");
     assign_registers(routine);
     routine_print(routine, "assign");
@@ -31,10 +33,11 @@ static Routine *best_schedule(const Routine *selected) {
     for (uint32_t i = 0; i < G_N_ELEMENTS(sixteenths); i++) {
         program->frame_bytes = first_slot;
         Routine *routine = routine_copy(selected);
+        bool has_spills = spill_to_fit(routine, words * sixteenths[i] / 16);
         // With nothing spilled, the code is that of the try before.
-        if (!spill_to_fit(routine, words * sixteenths[i] / 16) && best)
+        if (best && !has_spills)
             continue;
-        schedule_and_assign(routine);
+        schedule_and_assign(routine, has_spills);
         if (best && routine->cycles > 1.05 * best->cycles)
             break;
         // Spills are certain and the frequencies are not, so a slight gain does not count.

@@ -191,3 +191,10 @@ uint32_t code_words(const Instruction *instruction) {
     return 1 +
            (instruction->has_immediate && !le1_fits_short(instruction->op, instruction->immediate));
 }
+
+bool code_is_repeatable(const Instruction *instruction) {
+    const IrTouch *touch = &instruction->touch;
+    bool reads_constant = !touch->writes && touch->access.space == IR_SPACE_CONSTANT;
+    return (instruction->op == LE1_ADD || reads_constant) &&
+           instruction->sources[SOURCE_A] <= LE1_STACK_POINTER && !instruction->sources[SOURCE_B];
+}

@@ -158,10 +158,14 @@ uint32_t code_writes(const Instruction *instruction, Reg regs[MAX_OPERANDS]);
 // The class of an instruction's result, or else of a word that it reads.
 RegClass code_cluster(const Routine *routine, const Instruction *instruction);
 uint32_t code_words(const Instruction *instruction);
+// Whether it gives the same result anywhere: a constant, an argument or an address in the frame.
+bool code_is_repeatable(const Instruction *instruction);
 
 // The passes, in order.
 void select_instructions(Routine *routine);
 void live_analyse(Routine *routine);
+// Counts a variable in `pressure`, at each position where it is live.
+void live_add_pressure(uint32_t *pressure, const Variable *variable);
 void coalesce_moves(Routine *routine);
 void split_into_clusters(Routine *routine);
 // Gives each variable's uses to its home, and drops the moves that this makes needless.
@@ -173,5 +177,6 @@ bool spill_to_fit(Routine *routine, uint32_t spare);
 void spill_marked(Routine *routine);
 double spill_density(const Variable *variable);
 void schedule_routine(Routine *routine);
+void share_reloads(Routine *routine);
 void assign_registers(Routine *routine);
 bool emit_image(Program *program, Le1Image *image, GError **error);

@@ -124,3 +124,9 @@ void live_analyse(Routine *routine) {
     for (uint32_t id = routine->blocks.count; id-- > 0;)
         find_ranges(routine, routine->blocks.items[id], is_live);
 }
+
+void live_add_pressure(uint32_t *pressure, const Variable *variable) {
+    LIST_EACH (Range, range, variable->ranges)
+        for (uint32_t position = range.from; position <= range.to; position++)
+            pressure[position]++;
+}

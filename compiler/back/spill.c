@@ -4,15 +4,11 @@
 
 #include <math.h>
 
-// A constant, an argument or an address in the frame.
 static const Instruction *remaker_of(const Variable *variable) {
-    const Instruction *definition = variable->definition;
-    if (variable->definitions != 1 || variable->class == CLASS_PREDICATE ||
-        definition->sources[SOURCE_A] > LE1_STACK_POINTER || definition->sources[SOURCE_B])
-        return NULL;
-    bool reads_constant = definition->touch.bytes && !definition->touch.writes &&
-                          definition->touch.access.space == IR_SPACE_CONSTANT;
-    return definition->op == LE1_ADD || reads_constant ? definition : NULL;
+    return variable->definitions == 1 && variable->class != CLASS_PREDICATE &&
+                   code_is_repeatable(variable->definition)
+               ? variable->definition
+               : NULL;
 }
 
 double spill_density(const Variable *variable) {
@@ -141,13 +137,10 @@ static bool mark_excess(Routine *routine, RegClass class, uint32_t spare) {
     bool marked = false;
     for (uint32_t i = 0; i < candidates->len; i++) {
         Candidate candidate = g_array_index(candidates, Candidate, i);
-        if (!isinf(candidate.density) && !has_room(pressure, candidate.variable, limit)) {
+        if (isinf(candidate.density) || has_room(pressure, candidate.variable, limit))
+            live_add_pressure(pressure, candidate.variable);
+        else
             marked = candidate.variable->spills = true;
-            continue;
-        }
-        LIST_EACH (Range, range, candidate.variable->ranges)
-            for (uint32_t position = range.from; position <= range.to; position++)
-                pressure[position]++;
     }
     return marked;
 }
