@@ -45,7 +45,7 @@ static uint32_t find_horizon(const Banker *banker, RegClass class) {
             return at - banker->leaves;
         change_leaf(banker, tree, at - banker->leaves, 0);
     }
-    return UINT32_MAX;
+    return banker->region->nodes.count;
 }
 
 static void add_growth(Banker *banker, uint32_t index, RegClass class, int32_t amount) {
@@ -142,6 +142,9 @@ static bool read_life(Banker *banker, const Life *life, uint32_t index) {
 void banker_issue(Banker *banker, uint32_t index) {
     const Node *node = &banker->region->nodes.items[index];
     int32_t change[CLASS_COUNT] = {0};
+    uint32_t live_before[CLASS_COUNT];
+    for (RegClass class = 0; class < CLASS_COUNT; class ++)
+        live_before[class] = banker->accounts[class].live;
     banker->is_issued[index] = true;
     while (banker->is_issued[banker->first_waiting])
         banker->first_waiting++;
@@ -161,6 +164,8 @@ void banker_issue(Banker *banker, uint32_t index) {
             lend(banker, class, index, change[class]);
         if (change[class] || shortened >> class & 1 || account->horizon == index)
             account->horizon = find_horizon(banker, class);
+        if (is_control(node->instruction))
+            account->freed = live_before[class] - MIN(live_before[class], account->live);
         account->peak = MAX(account->peak, account->live);
     }
 }

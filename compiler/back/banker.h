@@ -23,6 +23,7 @@ typedef struct {
     uint32_t live, peak;
     int32_t lent; // what comes on top of the tree's sums
     uint32_t horizon;
+    uint32_t freed; // by the latest transfer
 } Account;
 
 typedef struct {
@@ -46,12 +47,17 @@ Banker banker_new(const Region *region);
 void banker_copy(Banker *to, const Banker *from);
 void banker_issue(Banker *banker, uint32_t index);
 
-// Gives, for each set of classes, the last node that may issue if it grows in them.
-static inline void banker_limits(const Banker *banker, uint32_t last[CLASS_SETS]) {
-    last[0] = UINT32_MAX;
+// Gives, for each set of classes, one past the last node that may issue if it grows in them. A node
+// that `joins_transfer` in its bundle runs before it, and cannot take the registers that it frees.
+static inline void banker_limits(const Banker *banker, bool joins_transfer,
+                                 uint32_t ends[CLASS_SETS]) {
+    ends[0] = UINT32_MAX;
     for (RegClass class = 0; class < CLASS_COUNT; class ++) {
-        uint32_t horizon = MAX(banker->accounts[class].horizon, banker->first_waiting);
+        const Account *account = &banker->accounts[class];
+        uint32_t end = MAX(account->horizon, banker->first_waiting) + 1;
+        if (joins_transfer && account->live + account->freed >= banker->region->limit[class])
+            end = 0;
         for (uint32_t set = 0; set < 1U << class; set++)
-            last[set | 1U << class] = MIN(last[set], horizon);
+            ends[set | 1U << class] = MIN(ends[set], end);
     }
 }

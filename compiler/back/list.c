@@ -87,18 +87,18 @@ static bool fits(const Trial *trial, uint32_t index) {
 // The ready node that should issue next in the open bundle, or NULL.
 static Ready *choose(const Trial *trial) {
     const Banker *banker = &trial->banker;
-    uint32_t bundle = trial->slots.bundle, busy = trial->slots.busy, last[CLASS_SETS];
+    uint32_t bundle = trial->slots.bundle, busy = trial->slots.busy, ends[CLASS_SETS];
     Ready *at = trial->ready, *end = at + trial->ready_count;
-    banker_limits(banker, last);
+    banker_limits(banker, trial->slots.used[LE1_UNIT_CONTROL], ends);
     for (int32_t last_key = at->key + KEYS_PER_CYCLE * trial->tactic.window; at < end; at++) {
         if (at->key > last_key) {
             for (uint32_t set = 1; set < CLASS_SETS; set++)
-                last[set] = banker->first_waiting;
+                ends[set] = MIN(ends[set], banker->first_waiting + 1);
             last_key = INT32_MAX;
         }
         // One branch for all three, since most nodes fail but none fails predictably.
         if ((at->earliest <= bundle) & ~(busy >> at->unit) &
-                (at->index <= last[banker->grows[at->index]]) &&
+                (at->index < ends[banker->grows[at->index]]) &&
             fits(trial, at->index))
             return at;
     }

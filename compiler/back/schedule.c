@@ -1,7 +1,7 @@
 // Cuts a routine into regions, has each scheduled, and rebuilds its blocks in the new order.
 #include "compiler/back/region.h"
 
-enum { LARGEST_REGION = 4000 };
+enum { LARGEST_REGION = 4000, REGISTERS_PER_EXTRA = 31 };
 
 typedef struct {
     Routine *routine;
@@ -35,10 +35,12 @@ static void add_touch(Region *region, Node *node, const Instruction *instruction
         LIST_ADD(region->arena, node->touches, &instruction->touch);
 }
 
-// Keeps registers free for what a call or a detour needs of its own.
+// Keeps registers free for what a call or a detour needs of its own. What lives across those
+// packs badly around several, and a large file can spare more to avoid a spill after scheduling.
 static void reserve(Region *region, const Routine *routine, RegClass class, uint32_t count) {
     Range registers = class_registers(routine->program, class);
     uint32_t total = registers.to - registers.from;
+    count += count > 1 ? total / REGISTERS_PER_EXTRA : 0;
     region->limit[class] = MIN(region->limit[class], total - MIN(count, total));
 }
 
