@@ -87,8 +87,7 @@ static void write_twins(Routine *routine, const Choice *choices, Block *block) {
         if (!twin)
             continue;
         // A constant is made again: that takes no longer, and a spill can still undo it.
-        bool is_constant = instruction->op == LE1_ADD && !instruction->sources[SOURCE_B] &&
-                           instruction->sources[SOURCE_A] <= LE1_STACK_POINTER;
+        bool is_constant = instruction->op == LE1_ADD && code_is_repeatable(instruction);
         Instruction copy = {LE1_COPY, 0, {instruction->result}, .place = instruction->place};
         code_add(routine, &code, is_constant ? *instruction : copy)->result = twin;
     }

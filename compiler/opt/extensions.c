@@ -32,7 +32,7 @@ static void replace_call(IrValue *call, Le1Op op) {
     IrValue *made = le1_operations[op].form == LE1_FORM_BINARY
                         ? ir_binary(&at, op, call->args[0], call->args[call->count - 1])
                         : ir_add(&at, op, call->count, call->args);
-    if (le1_operations[op].unit == LE1_UNIT_ALU && op <= LE1_FTOU)
+    if (op == LE1_FCMPEQ || op == LE1_FCMPLE || op == LE1_FCMPLT)
         made->zeros = ~1U;
     if (call->callee->unit->flushes &&
         (op == LE1_FADD || op == LE1_FSUB || op == LE1_FMUL || op == LE1_FDIV))

@@ -120,6 +120,23 @@ TEST(four_of_five_nested_loops_get_counters) {
 }
 
 // clang-format off
+BODY(guarded_phases,
+    if (g < a) out[i] += in[i];
+    wait_for_group();
+    if (g >= b) out[i] ^= x;
+);
+// clang-format on
+
+TEST(hardware_loops_make_code_smaller) {
+    Cases cases = {{64, 1}, WITH_LOOPS, PAIRS({0, 0}, {7, 1}, {8, 57}, {79, 113}, {128, 127})};
+    assert_equals_host(&guarded_phases, cases);
+    g_autoptr(Le1Kernel) kernel = prepare_body(guarded_phases.text, cases.grid);
+    g_autoptr(Le1Image) without = generate(kernel, WIDE, LE1_PRESET_FULL);
+    g_autoptr(Le1Image) with = generate(kernel, WIDE "+loop", LE1_PRESET_FULL);
+    assert_true(with->word_count < without->word_count * 9 / 10);
+}
+
+// clang-format off
 // The inner loop is too long for LLVM to rotate, so its tail comes after the outer loop's latch.
 BODY(late_inner_tail,
     uint v = in[i], k = a;
@@ -177,6 +194,7 @@ int main(void) {
         cmocka_unit_test(predicates_spill),
         cmocka_unit_test(hardware_loops_run_as_often_as_written),
         cmocka_unit_test(four_of_five_nested_loops_get_counters),
+        cmocka_unit_test(hardware_loops_make_code_smaller),
         cmocka_unit_test(an_inner_loop_reads_this_trip_of_the_outer_one),
         cmocka_unit_test(branches_and_loops_reach_across_long_bodies),
         cmocka_unit_test(code_past_the_reach_of_a_jump_is_refused),
