@@ -4,8 +4,6 @@
 
 #include "machine/axes.h"
 
-enum { LE1_THESIS_MACHINES = 240 };
-
 typedef struct Le1Space Le1Space;
 
 // `lists` has each axis's values as the user typed them ("1,2,4", "1-4,8", "none,fpu+mac"), or

@@ -62,8 +62,8 @@ TEST(the_thesis_has_240_machines_in_device_order_and_21_cores) {
                             Le1Machine core = le1_machine_core(&m);
                             g_hash_table_add(cores, le1_machine_name(&core));
                         }
-    assert_int_equal(device, LE1_THESIS_MACHINES);
-    assert_int_equal(le1_space_count(space), LE1_THESIS_MACHINES);
+    assert_int_equal(device, 240);
+    assert_int_equal(le1_space_count(space), 240);
     assert_int_equal(g_hash_table_size(cores), 21);
 }
 
