@@ -21,10 +21,16 @@ char *le1_model_core_name(const Le1Machine *machine) {
     return g_string_free(core, false);
 }
 
-// A model can be made again at any time, so it is not worth a wait for the disk.
+// A model can be made again at any time, so it is not worth a wait for the disk. Rewriting a file
+// is such a wait on ext4, and most are already right.
 static bool write_model(const char *folder, const char *name, const char *extension,
                         const char *text, GError **error) {
     g_autofree char *path = g_strdup_printf("%s/%s.%s", folder, name, extension);
+    g_autoptr(GBytes) old =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? le1_read_file(path, strlen(text), NULL) : NULL;
+    g_autoptr(GBytes) wanted = g_bytes_new_static(text, strlen(text));
+    if (old && g_bytes_equal(old, wanted))
+        return true;
     FILE *file = fopen(path, "we");
     bool written = file && fputs(text, file) != EOF;
     if (!file || fclose(file) != 0 || !written)

@@ -80,6 +80,14 @@ static void axes_and_conditions_pick_machines(void **state) {
                         "240 21");
 }
 
+static void only_models_that_differ_are_written_again(void **state) {
+    (void)state;
+    const char *models = "le1-dse models --out . --contexts 1 --width 1";
+    run(0, "%s && cp *.xml kept && echo >> *.xml && touch -d 2001-01-01 *", models);
+    assert_string_equal(run(0, "%s && cmp kept *.xml && find * -newer kept", models),
+                        "1C-1W-1A-1M-1L-1B.xml");
+}
+
 static void a_sweep_file_equals_its_options_however_it_was_saved(void **state) {
     (void)state;
     run(0, "le1-dse sweep --bench bitonic --size 512 --contexts 1,2 --width 2 --where 'alus = 2'");
@@ -147,6 +155,7 @@ int main(void) {
         FOLDER_TEST(bad_input_names_its_cause_and_changes_nothing),
         FOLDER_TEST(every_command_has_help_with_examples),
         FOLDER_TEST(axes_and_conditions_pick_machines),
+        FOLDER_TEST(only_models_that_differ_are_written_again),
         FOLDER_TEST(a_sweep_file_equals_its_options_however_it_was_saved),
         FOLDER_TEST(published_figures_are_read_in_both_layouts),
     };
