@@ -1,3 +1,4 @@
+// The order of the steps from a program to a lowered kernel.
 #include "compiler/front/front.h"
 
 #include "compiler/front/steps.h"

@@ -1,8 +1,7 @@
 // The one lock of all contexts, from loads and stores alone: Lamport's fast mutual exclusion.
 //
 // That can starve a context, and with exact timing it could do so for ever, say beside a kernel
-// that spins on an atomic. So a gate comes first, which gives each context in turn the right of
-// way.
+// that spins on an atomic. So a gate comes first, which lets each context in turn go ahead.
 #pragma once
 
 #include "compiler/runtime/device.h"
@@ -12,7 +11,7 @@ typedef struct {
     uint last, holder, turn, unused;
     struct {
         uchar at_gate, competes;
-    } contexts[(LE1_LOCK_BYTES - 16) / 2];
+    } contexts[(LE1_OVERRUNS_ADDRESS - LE1_LOCK_ADDRESS - 16) / 2];
 } Lock;
 
 #define LOCK ((volatile __global Lock *)LE1_LOCK_ADDRESS)
