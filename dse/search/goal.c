@@ -24,6 +24,10 @@ enum {
     COLUMN_COUNT = G_N_ELEMENTS(le1_goal_columns) - 1
 };
 
+// Most conditions only get harder as memories grow, and a space has millions of machines. So larger
+// memories are tried for only the first that a condition refuses, unless they help one of those.
+enum { REFUSALS_PROBED = 1024 };
+
 struct Le1Goal {
     const GArray *objectives;
     unsigned columns[LE1_MAX_OBJECTIVES];
@@ -31,6 +35,8 @@ struct Le1Goal {
     const GPtrArray *assignments;
     const Le1Question *question;
     const Le1Store *store;
+    uint64_t refusals;
+    bool favours_growth; // larger memories have met the condition where smaller ones did not
 };
 
 Le1Goal *le1_goal_new(const GArray *objectives, const char *where, const Le1Question *question,
@@ -139,11 +145,36 @@ bool le1_goal_judge(Le1Goal *goal, const Le1Supposal *supposal, double *point, b
     return test(goal, machine, &chip, values, holds, error);
 }
 
-bool le1_goal_admits(Le1Goal *goal, const Le1Machine *machine, Le1Needs needs, bool *may_hold,
+static bool admits_with(Le1Goal *goal, const Le1Machine *machine, Le1Needs needs, bool *may_hold,
+                        GError **error) {
+    Chip chip = chip_of(goal, machine, needs);
+    return test(goal, machine, &chip, NULL, may_hold, error);
+}
+
+// Tries each larger size of either memory, until one meets the condition.
+static bool admits_grown(Le1Goal *goal, const Le1Machine *machine, Le1Needs least, bool *may_hold,
+                         GError **error) {
+    for (uint64_t bytes = 1024; !*may_hold && bytes <= UINT64_C(1) << 32; bytes *= 2) {
+        Le1Needs more_code = least, more_data = least;
+        more_code.iram_bytes = MAX(least.iram_bytes, bytes);
+        more_data.dram_bytes = MAX(least.dram_bytes, bytes);
+        if (!admits_with(goal, machine, more_code, may_hold, error) ||
+            (!*may_hold && !admits_with(goal, machine, more_data, may_hold, error)))
+            return false;
+    }
+    return true;
+}
+
+bool le1_goal_admits(Le1Goal *goal, const Le1Machine *machine, Le1Needs least, bool *may_hold,
                      GError **error) {
     *may_hold = true;
     if (!goal->condition && goal->question->power_cap_mw == 0)
         return true;
-    Chip chip = chip_of(goal, machine, needs);
-    return test(goal, machine, &chip, NULL, may_hold, error);
+    if (!admits_with(goal, machine, least, may_hold, error))
+        return false;
+    if (*may_hold || (!goal->favours_growth && goal->refusals++ >= REFUSALS_PROBED))
+        return true;
+    bool tested = admits_grown(goal, machine, least, may_hold, error);
+    goal->favours_growth |= *may_hold;
+    return tested;
 }

@@ -36,6 +36,7 @@ typedef struct {
 bool le1_goal_judge(Le1Goal *goal, const Le1Supposal *supposal, double *point, bool *holds,
                     GError **error);
 
-// Whether the machine fits the power cap and the condition may hold for it, whatever its cycles.
-bool le1_goal_admits(Le1Goal *goal, const Le1Machine *machine, Le1Needs needs, bool *may_hold,
+// Whether the machine fits the power cap and the condition may hold for it, whatever its cycles,
+// with the `least` memories or larger ones.
+bool le1_goal_admits(Le1Goal *goal, const Le1Machine *machine, Le1Needs least, bool *may_hold,
                      GError **error);

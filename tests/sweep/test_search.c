@@ -32,6 +32,22 @@ static void a_proven_answer_is_the_full_sweeps(void **state) {
     }
 }
 
+// Each context's stack adds to the memory, so a machine is larger than its guess.
+static void a_lower_limit_on_area_loses_no_machine(void **state) {
+    (void)state;
+    write_kernel("k", "volatile int t[60000]; t[i] = in[i]; out[i] = t[i];");
+    run(0, "le1-dse sweep --kernel k.sim --contexts 1-6 --width 1");
+    g_autofree char *limit = g_strchomp(
+        g_strdup(run(0, "le1-dse query --format csv 'select min(area_rel) - 1e-6 from totals"
+                        " where contexts = 6' | tail -n 1")));
+    const char *found = run(0,
+                            "le1-dse search --bench k --contexts 1-6 --width 1 --minimize area_rel"
+                            " --where 'area_rel > %s' --format name",
+                            limit);
+    assert_contains(messages(), "is proven");
+    assert_string_equal(found, "6C-1W-1A-1M-1L-1B");
+}
+
 static void the_answer_follows_from_the_seed_and_keeps_to_the_budget(void **state) {
     (void)state;
     write_kernel("k", "out[i] = in[i] * in[255 - i] + in[i / 2];");
@@ -62,6 +78,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(a_proven_answer_is_the_full_sweeps),
         FOLDER_TEST(the_answer_follows_from_the_seed_and_keeps_to_the_budget),
+        FOLDER_TEST(a_lower_limit_on_area_loses_no_machine),
         FOLDER_TEST(an_impossible_condition_is_said),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
