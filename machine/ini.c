@@ -20,6 +20,9 @@ char *le1_ini_unquoted(const char *text) {
 // Word processors and web pages leave no-break spaces in what people paste.
 static char *trim(char *text) {
     static const char no_break[] = "\u00a0";
+    for (char *at = text; (at = strstr(at, no_break)); at += strlen(no_break))
+        if ((at > text && at[-1] == ',') || at[strlen(no_break)] == ',')
+            memset(at, ' ', strlen(no_break));
     while (g_str_has_prefix(g_strstrip(text), no_break))
         memset(text, ' ', strlen(no_break));
     while (g_str_has_suffix(g_strchomp(text), no_break))

@@ -94,7 +94,7 @@ static void a_sweep_file_equals_its_options_however_it_was_saved(void **state) {
     run(0, "mkdir study");
     write_file("study/s.ini",
                "\xef\xbb\xbf# A study\r\n\r\n [Sweep] \r\nBench = BITONIC \r\nsize=512\r\n"
-               "; the command line wins\r\ncontexts = 8\r\n  WIDTH\t= 2,\r\n"
+               "; the command line wins\r\ncontexts = 8\r\n  WIDTH\t= 2,\u00a02,\r\n"
                "where = \"alus = 2\"\r\ndb = out/r.db");
     run(0, "le1-dse sweep study/s.ini --contexts 1-2");
     assert_string_equal(all_rows("study/out/r.db"), all_rows("results/results.db"));
