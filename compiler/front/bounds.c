@@ -25,7 +25,9 @@ enum { MARK_POINTER, MARK_BYTES, MARK_STORES, MARK_ARGUMENTS };
 // The mailbox has a slot for each parameter, and then this one.
 enum { RESULT_SLOT = IR_MAX_PARAMETERS };
 
-enum { MOST_ASSUMED = 64 };
+// LLVM drops a check that repeats one whose outcome it is told to assume. But its time grows with
+// the square of the assumptions, and with any at all with the square of a block's length.
+enum { MOST_ASSUMED = 64, MOST_MARKS_WITH_ASSUMPTIONS = 1024 };
 
 typedef struct {
     Llvm *llvm;
@@ -35,7 +37,7 @@ typedef struct {
     LLVMValueRef sizes, mailbox; // arrays of words
     GHashTable *bounds;          // by pointer
     GPtrArray *phis;             // whose bounds still lack their incoming values
-    uint32_t check_count;
+    int assumptions_left;
 } Checker;
 
 static bool is_pointer(LLVMValueRef value) {
@@ -340,9 +342,7 @@ static void replace_mark(Checker *checker, LLVMValueRef mark) {
         };
         LLVMTypeRef nothing = LLVMVoidTypeInContext(llvm->context);
         llvm_build_call(llvm, CHECK_PRIMITIVE, nothing, G_N_ELEMENTS(args), args);
-        // So that LLVM knows the outcome of a repeated check. Its time grows with the square of
-        // these.
-        if (checker->check_count++ < MOST_ASSUMED)
+        if (checker->assumptions_left-- > 0)
             llvm_build_call(llvm, "llvm.assume", nothing, 1, args);
     }
     LLVMInstructionEraseFromParent(mark);
@@ -371,6 +371,14 @@ static LLVMValueRef add_words(const Llvm *llvm, LLVMModuleRef module, const char
     return array;
 }
 
+static uint32_t count_marks(LLVMModuleRef module) {
+    uint32_t count = 0;
+    EACH_FUNCTION (function, module)
+        EACH_INSTRUCTION (call, function)
+            count += llvm_calls_any(call, ACCESS_MARK);
+    return count;
+}
+
 void front_check_accesses(Llvm *llvm, LLVMValueRef kernel, const Le1KernelInfo *info) {
     LLVMModuleRef module = LLVMGetGlobalParent(kernel);
     // This frees pointers from structs, and drops unreachable code, where a GEP may be its own
@@ -389,7 +397,10 @@ void front_check_accesses(Llvm *llvm, LLVMValueRef kernel, const Le1KernelInfo *
     LLVMSetExternallyInitialized(sizes, true);
     LLVMValueRef mailbox =
         add_words(llvm, module, "__le1_mailbox", SPACE_LOCAL, (RESULT_SLOT + 1) * FIELDS);
-    Checker checker = {llvm, module, kernel, info, sizes, mailbox, bounds, phis};
+    Checker checker = {
+        llvm,   module, kernel,
+        info,   sizes,  mailbox,
+        bounds, phis,   count_marks(module) <= MOST_MARKS_WITH_ASSUMPTIONS ? MOST_ASSUMED : 0};
     EACH_FUNCTION (function, module)
         check_function(&checker, function);
 
