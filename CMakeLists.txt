@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(le1-dse VERSION 0.1.0 LANGUAGES C DESCRIPTION "Design-space explorer for the LE1 VLIW")
+project(le1-dse VERSION 0.2.0 LANGUAGES C DESCRIPTION "Design-space explorer for the LE1 VLIW")
 
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)
