@@ -95,6 +95,16 @@ static void separate_spaces(Llvm *llvm, LLVMModuleRef module) {
     }
 }
 
+// LLVM would move a load from a local variable above the test that guards it, where it races with
+// the stores of other work-items. It leaves alone a variable that may not exist.
+static void forbid_speculation(LLVMModuleRef module) {
+    EACH_GLOBAL (variable, module)
+        if (llvm_address_space(variable) == SPACE_LOCAL) {
+            LLVMSetInitializer(variable, NULL);
+            LLVMSetLinkage(variable, LLVMExternalWeakLinkage);
+        }
+}
+
 static bool is_float(LLVMTypeRef type) {
     if (LLVMGetTypeKind(type) == LLVMVectorTypeKind)
         type = LLVMGetElementType(type);
@@ -155,6 +165,7 @@ static void mark_costly_blocks(Llvm *llvm, LLVMModuleRef module) {
 void front_optimize(Llvm *llvm, LLVMValueRef kernel, const Le1Shape *shape) {
     LLVMModuleRef module = LLVMGetGlobalParent(kernel);
     gather_ids(llvm, kernel, shape);
+    forbid_speculation(module);
     llvm_run_passes(module, first_passes);
     separate_spaces(llvm, module);
     llvm_run_passes(module, loop_passes);

@@ -100,6 +100,9 @@ static IrValue *copy_value(Jam *jam, const IrValue *value, uint32_t copy, bool a
         made->zeros = 0;
     tag(jam, made, copy);
     made->access.steady = jam->segment->is_steady[value->id];
+    // Equal loads of several work-items get merged, so these wait for the stores of them all.
+    if (variation->reads_own_store && !made->access.steady)
+        made->access.loop = made->access.item = 0;
     return value->op == IR_OBJECT && variation->varies ? private_address(jam, made, copy) : made;
 }
 

@@ -110,9 +110,9 @@ static bool is_fixed_address(const IrValue *address) {
     return address->op == IR_OBJECT;
 }
 
-// LLVM moves a load from a fixed place in a local variable above the test that guarded it, as in
-// `if (id == 3) v = t[3]`. It then races, but one work-item must still see what it stored itself.
-static void vary_loads_of_own_stores(Spreading *spreading, IrFunction *kernel) {
+// In `t[id] = x; v = t[3]; if (id == 3) use(v)` the load races, but the work-item that uses it must
+// still see what it stored itself.
+static void find_loads_of_own_stores(Variation *values, IrFunction *kernel) {
     g_autofree uint64_t *stored_after = g_new0(uint64_t, kernel->blocks.count);
     for (bool changed = true; changed;) {
         changed = false;
@@ -126,7 +126,7 @@ static void vary_loads_of_own_stores(Spreading *spreading, IrFunction *kernel) {
                 else if (ir_has_effect(value))
                     stored |= local_variables_of(value);
                 else if (stored & local_variables_of(value) && is_fixed_address(value->args[0]))
-                    vary(spreading, value, VARIES_ALWAYS);
+                    values[value->id].reads_own_store = true;
             changed |= stored != stored_after[block->id];
             stored_after[block->id] = stored;
         }
@@ -136,10 +136,11 @@ static void vary_loads_of_own_stores(Spreading *spreading, IrFunction *kernel) {
 static void spread_variation(Variation *values, IrFunction *kernel, const Le1Shape *shape) {
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
     Spreading spreading = {values, pending};
+    find_loads_of_own_stores(values, kernel);
     IR_EACH_BLOCK (block, kernel)
         IR_EACH_VALUE (value, block)
-            vary(&spreading, value, own_variation(value, shape));
-    vary_loads_of_own_stores(&spreading, kernel);
+            vary(&spreading, value,
+                 values[value->id].reads_own_store ? VARIES_ALWAYS : own_variation(value, shape));
     while (pending->len) {
         IrValue *value = g_ptr_array_remove_index_fast(pending, pending->len - 1);
         LIST_EACH (IrValue *, user, values[value->id].users)

@@ -15,6 +15,7 @@ typedef struct {
     uint8_t cost;   // the operations that derive it from ids and uniform values, or UNDERIVABLE
     uint8_t tree;   // the same, if no work-item and no two operations shared any of them
     bool strided;   // it grows by `stride` from one work-item to the next in the inner dimension
+    bool reads_own_store; // a load from one address for all, which one of them may have written
     uint32_t stride;
     IrValues users;
 } Variation;

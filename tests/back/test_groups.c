@@ -155,20 +155,28 @@ TEST(a_loop_may_start_again_before_its_only_exit) {
     assert_equals_host(&exit_from_inner_loop, cases);
 }
 
+// In each text, work-item 7 stores its number plus `a` in local memory, and reads that back.
 TEST(a_work_item_reads_its_own_store_at_a_fixed_address) {
+    static const char *const texts[] = {
+        "words[x] = x + a; out[i] = x == 7 ? words[7] : 0;",
+        "bytes[x] = x + a; out[i] = x == 7 ? bytes[7] : 0;",
+        "uint v = in[x]; if (in[in[0] & 63] != 1) { v = in[v & 63]; if (x == 7) words[7] = 7 + a; }"
+        "uint seen = words[7] * (b - 19); out[i + 64] = v; out[i] = x == 7 ? seen : 0;",
+        "local uint *p = b & 1 ? more : b & 4 ? words : most;"
+        "p[x] = x + a + (in[in[x] & 63] >> b >> b); out[i] = x == 7 ? p[7] : 0;"};
     Grid grid = {8, 1};
-    g_autoptr(Le1Kernel) kernel =
-        prepare_body("local uint words[8]; local uchar bytes[8];"
-                     "words[x] = bytes[x] = 0; wait_for_group();"
-                     "words[x] = x + a; bytes[x] = x + b;"
-                     "out[i] = x == 3 ? words[3] : 0; out[i + 64] = x == 5 ? bytes[5] : 0;",
-                     grid);
-    for (Le1Preset preset = 0; preset < LE1_PRESET_COUNT; preset++) {
-        g_autoptr(Le1Image) image = generate(kernel, WIDE, preset);
-        uint out[BUFFER_WORDS] = {0};
-        assert_true(run_image(image, WIDE, grid, (Pair){10, 20}, out, NULL));
-        assert_int_equal(out[3], 13);
-        assert_int_equal(out[64 + 5], 25);
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        g_autofree char *text =
+            g_strconcat("local uint words[8], more[8], most[8]; local uchar bytes[8];"
+                        "words[x] = bytes[x] = 0; wait_for_group();",
+                        texts[i], NULL);
+        g_autoptr(Le1Kernel) kernel = prepare_body(text, grid);
+        for (Le1Preset preset = 0; preset < LE1_PRESET_COUNT; preset++) {
+            g_autoptr(Le1Image) image = generate(kernel, WIDE, preset);
+            uint out[BUFFER_WORDS] = {0};
+            assert_true(run_image(image, WIDE, grid, (Pair){10, 20}, out, NULL));
+            assert_int_equal(out[7], 17);
+        }
     }
 }
 
