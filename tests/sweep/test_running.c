@@ -114,7 +114,7 @@ static void a_full_disk_loses_nothing(void **state) {
     (void)state;
     const char *sweep = "le1-dse sweep --bench bitonic --size 512";
     run(0, "%s --db whole.db && %s --width 1", sweep, sweep);
-    run(1, "ulimit -f 300; %s", sweep);
+    run(1, "ulimit -f 520; %s", sweep); // TSan itself writes a file of 512 KiB
     assert_contains(messages(), "results.db");
     assert_string_equal(run(0, "sqlite3 results/results.db 'pragma integrity_check'"), "ok");
     assert_string_equal(ask("select count(*) between 10 and 239 from totals"), "1");
