@@ -122,6 +122,9 @@ static IrValue *loaded_word(Stream *stream, int32_t index) {
     IrValue *word =
         ir_unary(&at, LE1_LDW, step ? ir_with_number(&at, LE1_ADD, address, step) : address);
     word->access = stream->access;
+    // It keeps its order only with one work-item's stores, so another's load must not pass for
+    // equal.
+    word->number = stream->access.loop ? stream->access.item + 1 : 0;
     return stream->loaded[index] = word;
 }
 
