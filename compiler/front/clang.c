@@ -29,6 +29,8 @@ static const char *const fixed_arguments[] = {
     // Kernels pun types freely; a plain `inline` function needs a body; a float3 is three floats.
     "-relaxed-aliasing", "-no-enable-noundef-analysis", "-fgnu89-inline", "-fpreserve-vec3-type",
     "-ffp-contract=off", "-U__NVPTX__", "-U__PTX__", "-U__CUDA_ARCH__", "-D__OPENCL_VERSION__=300",
+    // Conversions of constants saturate too.
+    "-fno-strict-float-cast-overflow",
     // The same bytes on any day and from any folder.
     "-debug-info-kind=line-tables-only", "-dwarf-version=5", "-gembed-source",
     "-fdebug-compilation-dir=.", "-source-date-epoch", "0"};

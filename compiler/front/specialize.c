@@ -80,6 +80,16 @@ static void guard_divisor(Llvm *llvm, LLVMValueRef division) {
     LLVMSetOperand(division, 1, build_intrinsic(llvm, division, "llvm.umax", &type, 1, args, 2));
 }
 
+// Where both operands are constants, Clang has made the quotient poison already. It becomes zero.
+// The vectors that Clang builds lane by lane start as poison too.
+static void replace_poison(LLVMValueRef user) {
+    if (LLVMIsAInsertElementInst(user) || LLVMIsAShuffleVectorInst(user))
+        return;
+    for (int i = 0; i < LLVMGetNumOperands(user); i++)
+        if (LLVMIsPoison(LLVMGetOperand(user, i)))
+            LLVMSetOperand(user, i, LLVMConstNull(LLVMTypeOf(LLVMGetOperand(user, i))));
+}
+
 // A plain conversion that is out of range would let LLVM do anything.
 static void saturate(Llvm *llvm, LLVMValueRef conversion, const char *name) {
     LLVMValueRef operand = LLVMGetOperand(conversion, 0);
@@ -116,6 +126,8 @@ static void specialize_function(Llvm *llvm, LLVMValueRef function, bool keeps_re
         for (unsigned i = 0; i < LLVMCountParams(function); i++)
             llvm_remove_attribute(function, i + 1, "noalias");
     EACH_INSTRUCTION (instruction, function) {
+        if (llvm_is_users(function))
+            replace_poison(instruction);
         switch (LLVMGetInstructionOpcode(instruction)) {
         case LLVMAlloca:
             raise_alignment(instruction, 4);

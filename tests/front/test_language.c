@@ -198,6 +198,16 @@ static void dividing_by_zero_changes_nothing_else(void **state G_GNUC_UNUSED) {
     ASSERT_WORDS(data, 7, 1, 5, 1, 7, 3);
 }
 
+static void constants_without_a_result_change_nothing_else(void **state G_GNUC_UNUSED) {
+    uint32_t data[] = {7, 0, 0, 0, 0, 0};
+    run("kernel void k(global int *a) { const int zero = 0;\n"
+        "  if (a[0]) { a[1] = 1; a[2 + (a[0] & 9 % zero)] = 2; }\n"
+        "  if (a[0] > ((int2)9 / (int2)(zero)).x) a[3] = 3;\n"
+        "  a[4] = (int)1e20f; a[5] = (uchar)-5.0f + 4; }",
+        1, data, sizeof data);
+    ASSERT_WORDS(data, 7, 1, 2, 3, INT32_MAX, 4);
+}
+
 static void variables_get_any_alignment(void **state G_GNUC_UNUSED) {
     g_autoptr(Le1Program) program =
         build("#define AT(n) __attribute__((aligned(n)))\n"
@@ -294,6 +304,7 @@ int main(void) {
         cmocka_unit_test(kernels_may_call_kernels),
         cmocka_unit_test(names_do_not_clash_with_the_libraries),
         cmocka_unit_test(dividing_by_zero_changes_nothing_else),
+        cmocka_unit_test(constants_without_a_result_change_nothing_else),
         cmocka_unit_test(variables_get_any_alignment),
         cmocka_unit_test(large_structs_are_returned_in_loops),
         cmocka_unit_test(flushing_is_the_same_with_an_fpu),
