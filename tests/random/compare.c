@@ -22,7 +22,7 @@ struct Comparer {
 };
 
 // The kernels' parameters.
-enum { OUT, BOARD, TOTALS, IN, TABLE, OWN, A, B, C, RECORD, PARAMETERS };
+enum { OUT, BOARD, TOTALS, IN, TABLE, TWIN, OWN, A, B, C, RECORD, PARAMETERS };
 enum { BUFFERS = TABLE };
 
 typedef struct {
@@ -65,7 +65,7 @@ static Case case_new(const char *comment) {
     uint32_t items = test.range.global[0] * test.range.global[1] * test.range.global[2];
     const uint32_t bytes[PARAMETERS] = {
         [OUT] = 4 * OWN_WORDS * items,
-        [BOARD] = 4 * items,
+        [BOARD] = 3 * 4 * items,
         [TOTALS] = 4 * TOTAL_WORDS,
         [IN] = 4 * (INPUT_WORDS + MOST_GROUP_ITEMS),
         [OWN] = 4 * MOST_GROUP_ITEMS,
@@ -135,9 +135,10 @@ static void run_on_pocl(const Comparer *comparer, cl_program program, const char
         buffers[i] = clCreateBuffer(comparer->context, CL_MEM_COPY_HOST_PTR, test->bytes[i],
                                     test->data[i], NULL);
     for (int i = 0; i < PARAMETERS; i++)
-        check(i <= TABLE
-                  ? clSetKernelArg(kernel, i, sizeof(cl_mem), &buffers[MIN(i, IN)])
-                  : clSetKernelArg(kernel, i, test->bytes[i], i == OWN ? NULL : test->data[i]));
+        check(
+            i <= TWIN
+                ? clSetKernelArg(kernel, i, sizeof(cl_mem), &buffers[i == TWIN ? OUT : MIN(i, IN)])
+                : clSetKernelArg(kernel, i, test->bytes[i], i == OWN ? NULL : test->data[i]));
     size_t offset[3], global[3], local[3] = {1, 1, 1}; // see prelude.cl
     for (int d = 0; d < 3; d++) {
         offset[d] = test->range.offset[d];
@@ -229,6 +230,7 @@ static bool run_on_le1(Le1Runner *runner, int way, Le1HostLaunch launch, Case *t
                 i < BUFFERS ? le1_host_buffer_new(runner, test->data[i], test->bytes[i]) : NULL,
             .bytes = test->bytes[i]};
     arguments[TABLE] = arguments[IN];
+    arguments[TWIN] = arguments[OUT];
     launch.range = test->range;
     launch.arguments = arguments;
     bool ran = run_launch(runner, way, &launch, error);
@@ -279,7 +281,8 @@ static Le1Machine random_machine(GRand *random, const GPtrArray *units) {
     for (size_t i = 0; i < G_N_ELEMENTS(extensions); i++)
         if (g_rand_int_range(random, 0, 4) == 0)
             g_string_append_printf(chosen, "%s%s", chosen->len ? "+" : "", extensions[i]);
-    choose_units(chosen, random, units);
+    if (units)
+        choose_units(chosen, random, units);
     if (chosen->len && !le1_axis_parse(&machine, LE1_AXIS_EXT, chosen->str, NULL))
         g_error("cannot choose the extensions %s", chosen->str);
     return machine;
@@ -303,7 +306,8 @@ static GPtrArray *find_units(Comparer *comparer, const Le1Program *program, cons
     }
 }
 
-// Runs it under the full preset and under one other, and every fourth kernel with checks too.
+// Runs it under one lesser preset, under the full one on several machines, which costs little
+// once it is translated, and every fourth kernel with checks too.
 // `text` starts with its first comment.
 static bool compare_kernel(Comparer *comparer, cl_program reference, Le1Program *program,
                            const Le1KernelInfo *kernel, const char *text) {
@@ -312,11 +316,14 @@ static bool compare_kernel(Comparer *comparer, cl_program reference, Le1Program 
     run_on_pocl(comparer, reference, kernel->name, &expected);
     g_autoptr(GPtrArray) units = find_units(comparer, program, text, expected.seed);
     g_autoptr(GRand) random = g_rand_new_with_seed(~expected.seed);
-    int ways[] = {g_rand_int_range(random, 0, LE1_PRESET_FULL), LE1_PRESET_FULL, CHECKED};
+    int ways[] = {g_rand_int_range(random, 0, LE1_PRESET_FULL), LE1_PRESET_FULL, LE1_PRESET_FULL,
+                  LE1_PRESET_FULL, CHECKED};
     for (size_t i = 0; i < G_N_ELEMENTS(ways) - (expected.seed % 4 != 0); i++) {
         g_auto(Case) test = case_new(comment);
         g_autoptr(GError) error = NULL;
-        Le1HostLaunch launch = {random_machine(random, units), program, kernel};
+        // Each choice of units needs a translation of its own, so a repeated way has none.
+        bool repeats = i > 0 && ways[i] == ways[i - 1];
+        Le1HostLaunch launch = {random_machine(random, repeats ? NULL : units), program, kernel};
         comparer->customs.runs += uses_units(&launch.machine, ways[i]);
         if (run_on_le1(comparer->runners[ways[i]], ways[i], launch, &test, &error) &&
             same_results(&test, &expected, &error))

@@ -7,10 +7,10 @@
 // Every kernel has these parameters, and starts with a comment that gives its range:
 //
 //     global uint *out      OWN_WORDS for each work-item
-//     global uint *board    a word for each work-item, which its group shares
-//     global uint *totals   TOTAL_WORDS, for atomics
-//     global uint *in       INPUT_WORDS at random, then a zero for each work-item of a group
-//     constant uint *table  the same buffer
+//     global uint *board    a word for each work-item, which its group shares; then two STRIPs as
+//     long global uint *totals   TOTAL_WORDS, for atomics global uint *in       INPUT_WORDS at
+//     random, then a zero for each work-item of a group constant uint *table  the same buffer
+//     global uint *twin     the same buffer as `out`
 //     local uint *own       a word for each work-item
 //     uint a, long b, char c, Record record
 enum {

@@ -19,6 +19,39 @@ constant char word[] = "explore";
 #define GROUP                                                                                      \
     (get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * get_group_id(2)))
 
+#define ROW (get_local_id(1) + get_local_size(1) * get_local_id(2))
+#define IS_ITEM(n) (get_local_id(0) == (n) % get_local_size(0) && ROW == (n) / get_local_size(0))
+#define OWNED(item, array, otherwise) (lid == (item) ? array[item] : (otherwise))
+
+// The work-item's element of an array of chars or of shorts, beside its neighbours'.
+#define GROUPS (get_num_groups(0) * get_num_groups(1) * get_num_groups(2))
+#define STRIP(T) ((global T *)(board + (sizeof(T) * GROUPS - GROUP) * ITEMS))[GROUP * ITEMS + lid]
+
+// Unlike an assignment, it loses nothing of a wrong value.
+#define MIX(place, x) place = (uint)place * 5 + (x)
+
+#define TOSS(counter) ((counter >>= 1) & 1)
+#define AGAIN(counter, label) if (TOSS(counter)) goto again##label
+#define DONE(counter, label) goto done##label
+
+typedef struct {
+    uint *words, count;
+} Span;
+
+__attribute__((noinline)) uint exchange(Span span, uint x) {
+    uint last = span.words[span.count - 1];
+    span.words[0] = x;
+    return last;
+}
+
+__attribute__((noinline)) global uint *either(global uint *p, global uint *q, uint x) {
+    return x & 1 ? p : q;
+}
+
+__attribute__((noinline)) uint advance(global uint *word, uint x) {
+    return MIX(*word, x);
+}
+
 #define PASS_AROUND(x, times)                                                                      \
     while (times--) {                                                                              \
         SYNC;                                                                                      \
@@ -31,6 +64,15 @@ constant char word[] = "explore";
 
 #define SYNC barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define FINISH return
+#define ROW_BY_CALL row()
+#define DIVIDE(x, operator, y) (x operator y)
+#define TO_INTEGER(T, x) (T)(x)
+#define MISALIGNMENT(variable) (((size_t)variable ^ hidden) % __alignof__(variable))
+#define COPY(to, from)                                                                             \
+    {                                                                                              \
+        event_t copied = async_work_group_copy(to, from, ITEMS, 0);                                \
+        wait_group_events(1, &copied);                                                             \
+    }
 #define DECLARE(x, y, z)
 #define BEGIN
 #define END(variables)
@@ -42,10 +84,16 @@ constant char word[] = "explore";
         return x;                                                                                  \
     }
 
+__attribute__((noinline)) uint row(void) {
+    return ROW;
+}
+
 #else
 
 // PoCL 3.1 crashes on many barriers in branches. So there a group has one work-item, which plays
 // all in turn, as coroutines: at a barrier it saves one's variables and restores the next one's.
+
+// Where the specification leaves a result open, the macros give the one that we document.
 
 #define SYNC SYNC_AT(__COUNTER__ + 1)
 #define SYNC_AT(number)                                                                            \
@@ -53,6 +101,11 @@ constant char word[] = "explore";
     goto suspend;                                                                                  \
     case number:
 #define FINISH goto finish
+#define ROW_BY_CALL ROW
+#define DIVIDE(x, operator, y) (x operator (y ? y : 1))
+#define TO_INTEGER(T, x) convert_##T##_sat(x)
+#define MISALIGNMENT(variable) 0
+#define COPY(to, from) to[lid] = from[lid]
 
 #define DECLARE(x, y, z)                                                                           \
     const uint sizes[] = {x, y, z};                                                                \
@@ -74,7 +127,8 @@ constant char word[] = "explore";
         item = (item + restores) % ITEMS;                                                          \
         char *at = saved[item];                                                                    \
         KEEP(t) KEEP(lid) KEEP(s) KEEP(hidden) KEEP(mine) KEEP(passed) KEEP(passes) KEEP(array)    \
-        KEEP(mixed) KEEP(i0) KEEP(i1) KEEP(i2) KEEP(j0) KEEP(j1) KEEP(j2) variables                \
+        KEEP(mixed) KEEP(i0) KEEP(i1) KEEP(i2) KEEP(i3) KEEP(j0) KEEP(j1) KEEP(j2) KEEP(j3)        \
+        variables                                                                                  \
     }                                                                                              \
     state = states[item];                                                                          \
     if (state == 0)                                                                                \

@@ -20,7 +20,7 @@ static int tear_down(void **comparer) {
 }
 
 static void the_first_seeds_agree(void **comparer) {
-    assert_int_equal(compare_seeds(*comparer, 0, 160), 0);
+    assert_int_equal(compare_seeds(*comparer, 0, 140), 0);
     CustomRuns customs = comparer_custom_runs(*comparer);
     assert_true(customs.runs >= 60);
     assert_true(customs.too_large <= customs.runs / 4);

@@ -1,7 +1,7 @@
 // kernel526: 1 dimensions, offset 0 0 0, groups 1 1 1 of 3 1 1
 DEFINE_PASS(pass526, uint)
 kernel void kernel526(global uint *restrict out, global uint *board, global uint *totals,
-    global const uint *restrict in, constant uint *table, local uint *own,
+    global const uint *restrict in, constant uint *table, global uint *twin, local uint *own,
     uint a, long b, char c, Record record) {
   local uint tile[3u];
   local uint counters[3];
@@ -10,7 +10,7 @@ kernel void kernel526(global uint *restrict out, global uint *board, global uint
   DECLARE(3, 1, 1)
   uint lid = ITEM, s = 0, hidden = in[64 + lid];
   global uint *mine = out + 16 * (GROUP * ITEMS + lid);
-  uint i0 = 0, i1 = 0, i2 = 0, j0 = 0, j1 = 0, j2 = 0;
+  uint i0 = 0, i1 = 0, i2 = 0, i3 = 0, j0 = 0, j1 = 0, j2 = 0, j3 = 0;
   long v0 = (long)((long)0x48f87842fd5cf36aUL) ^ (long)((long)(in[(GROUP + 0) & 63]));
   int v1 = (int)((int)0x80000000UL) ^ (int)((int)(in[(lid + 1) & 63]));
   uint v2 = (uint)((uint)0xffffffffUL) ^ (uint)((uint)(in[(lid + 2) & 63]));

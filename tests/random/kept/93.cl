@@ -1,13 +1,13 @@
 // kernel93: 1 dimensions, offset 16 0 0, groups 1 1 1 of 8 1 1
 kernel void kernel93(global uint *restrict out, global uint *board, global uint *totals,
-    global const uint *restrict in, constant uint *table, local uint *own,
+    global const uint *restrict in, constant uint *table, global uint *twin, local uint *own,
     uint a, long b, char c, Record record) {
   board += GROUP * 8u;
   uint t = 0;
   DECLARE(8, 1, 1)
   uint lid = ITEM, s = 0, hidden = in[64 + lid];
   global uint *mine = out + 16 * (GROUP * ITEMS + lid);
-  uint i0 = 0, i1 = 0, i2 = 0, j0 = 0, j1 = 0, j2 = 0;
+  uint i0 = 0, i1 = 0, i2 = 0, i3 = 0, j0 = 0, j1 = 0, j2 = 0, j3 = 0;
   int v0 = (int)((int)0x80000000UL) ^ (int)((int)(in[(GROUP + 0) & 63]));
   uint v1 = (uint)((uint)0x0UL) ^ (uint)((uint)(in[(lid + 1) & 63]));
   ushort v2 = (ushort)((ushort)0x122UL) ^ (ushort)((ushort)(in[(lid + 2) & 63]));
