@@ -80,6 +80,18 @@ static void guard_divisor(Llvm *llvm, LLVMValueRef division) {
     LLVMSetOperand(division, 1, build_intrinsic(llvm, division, "llvm.umax", &type, 1, args, 2));
 }
 
+// The least integer divided by -1 also gives some value, where LLVM's would be poison. Testing for
+// it would make a uniform divisor vary, so the result is frozen instead.
+static void freeze_overflow(Llvm *llvm, LLVMValueRef division) {
+    LLVMValueRef divisor = LLVMGetOperand(division, 1);
+    if (LLVMIsAConstantInt(divisor) && LLVMConstIntGetSExtValue(divisor) != -1)
+        return;
+    llvm_build_before(llvm, LLVMGetNextInstruction(division));
+    LLVMValueRef frozen = LLVMBuildFreeze(llvm->builder, division, "");
+    LLVMReplaceAllUsesWith(division, frozen);
+    LLVMSetOperand(frozen, 0, division);
+}
+
 // Where both operands are constants, Clang has made the quotient poison already. It becomes zero.
 // The vectors that Clang builds lane by lane start as poison too.
 static void replace_poison(LLVMValueRef user) {
@@ -132,10 +144,15 @@ static void specialize_function(Llvm *llvm, LLVMValueRef function, bool keeps_re
         case LLVMAlloca:
             raise_alignment(instruction, 4);
             break;
-        case LLVMUDiv:
         case LLVMSDiv:
-        case LLVMURem:
         case LLVMSRem:
+            if (llvm_is_users(function)) {
+                freeze_overflow(llvm, instruction);
+                guard_divisor(llvm, instruction);
+            }
+            break;
+        case LLVMUDiv:
+        case LLVMURem:
             if (llvm_is_users(function))
                 guard_divisor(llvm, instruction);
             break;

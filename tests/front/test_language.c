@@ -198,6 +198,15 @@ static void dividing_by_zero_changes_nothing_else(void **state G_GNUC_UNUSED) {
     ASSERT_WORDS(data, 7, 1, 5, 1, 7, 3);
 }
 
+static void a_quotient_that_overflows_changes_nothing_else(void **state G_GNUC_UNUSED) {
+    uint32_t data[] = {7, 0, 0, 0, 0};
+    run("kernel void k(global int *a) { int least = INT_MIN, minus = -1; long wide = LONG_MIN;\n"
+        "  if (least / minus > 0) a[1] = 1; else { a[1] = 1; a[2] = a[2] * a[0]; }\n"
+        "  a[3 + (least % minus & a[2])] = 3; a[4 + (((long2)wide / -1).y & a[2])] = 4; }",
+        1, data, sizeof data);
+    ASSERT_WORDS(data, 7, 1, 0, 3, 4);
+}
+
 static void constants_without_a_result_change_nothing_else(void **state G_GNUC_UNUSED) {
     uint32_t data[] = {7, 0, 0, 0, 0, 0};
     run("kernel void k(global int *a) { const int zero = 0;\n"
@@ -304,6 +313,7 @@ int main(void) {
         cmocka_unit_test(kernels_may_call_kernels),
         cmocka_unit_test(names_do_not_clash_with_the_libraries),
         cmocka_unit_test(dividing_by_zero_changes_nothing_else),
+        cmocka_unit_test(a_quotient_that_overflows_changes_nothing_else),
         cmocka_unit_test(constants_without_a_result_change_nothing_else),
         cmocka_unit_test(variables_get_any_alignment),
         cmocka_unit_test(large_structs_are_returned_in_loops),
