@@ -162,6 +162,17 @@ static bool read_heading(Reading *reading, const char *section, GError **error) 
     return g_strv_contains(known, section) || le1_fail_unknown(error, "section", section, known);
 }
 
+// Databases hold a technology as text, so its name must be one that quotes can protect.
+static void set_name(Le1Technology *technology, const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *name = g_string_new(g_strdelimit(valid, "\r\n", ' '));
+    g_string_replace(name, "\u00a0", " ", 0);
+    if (strchr(name->str, '\''))
+        g_string_replace(name, "\"", "'", 0);
+    g_free(technology->name);
+    technology->name = g_string_free(name, false);
+}
+
 static bool read_entry(const char *section, const char *key, const char *value, unsigned line,
                        void *data, GError **error) {
     (void)line;
@@ -178,8 +189,7 @@ static bool read_entry(const char *section, const char *key, const char *value, 
     if (!*section) {
         if (strcmp(key, "name") != 0)
             return le1_fail(error, LE1_ERROR_INPUT, "only `name` may stand before a [section]");
-        g_free(technology->name);
-        technology->name = g_utf8_make_valid(text, -1);
+        set_name(technology, text);
         return *text || le1_fail(error, LE1_ERROR_INPUT, "the name is empty");
     }
 
@@ -197,8 +207,8 @@ static bool read_entry(const char *section, const char *key, const char *value, 
 Le1Technology *le1_technology_parse(const char *text, const char *origin, GError **error) {
     g_autoptr(Le1Technology) technology = uncalibrated_default();
     // Rows must not claim the default's name for other figures.
-    g_free(technology->name);
-    technology->name = g_strstrip(g_strdelimit(g_filename_display_basename(origin), "\r\n", ' '));
+    g_autofree char *file = g_filename_display_basename(origin);
+    set_name(technology, file);
     Reading reading = {technology};
     if (!le1_ini_parse(text, origin, read_entry, &reading, error))
         return NULL;
@@ -226,9 +236,10 @@ static void append_number(GString *text, double value, const char *end) {
 
 char *le1_technology_text(const Le1Technology *technology) {
     GString *text = g_string_new(NULL);
-    const char *quote = !strpbrk(technology->name, "#;") ? ""
-                        : strchr(technology->name, '"')  ? "'"
-                                                         : "\"";
+    const char *word = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_.";
+    const char *quote = !technology->name[strspn(technology->name, word)] ? ""
+                        : strchr(technology->name, '"')                   ? "'"
+                                                                          : "\"";
     g_string_printf(text, "name = %s%s%s\n\n[measured]\n# machine = Fmax in MHz, power in mW\n",
                     quote, technology->name, quote);
     for (unsigned i = 0; i < technology->measurements->len; i++) {

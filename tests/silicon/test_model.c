@@ -166,6 +166,25 @@ static void users_chips_are_exact_and_scale_their_neighbours(void **state) {
     assert_string_equal(le1_technology_name(own), "own.ini");
 }
 
+// A file without a `name` is named after itself, so a name can hold anything.
+static void any_name_survives_being_stored(void **state) {
+    (void)state;
+    static const char *const pieces[] = {"a", "'", "\"",     " ",  "#",   ";",
+                                         ",", "=", "\u00a0", "\n", "\xdc"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int i = 0; i < 300; i++) {
+        g_autoptr(GString) file = g_string_new(NULL);
+        for (int left = g_rand_int_range(random, 1, 8); left > 0; left--)
+            g_string_append(file, pieces[g_rand_int_range(random, 0, G_N_ELEMENTS(pieces))]);
+        g_autoptr(Le1Technology) own =
+            le1_technology_parse("[custom]\nf.latency=3", file->str, NULL);
+        g_autofree char *text = le1_technology_text(own);
+        g_autoptr(Le1Technology) again = le1_technology_parse(text, "other", NULL);
+        assert_non_null(again);
+        assert_string_equal(le1_technology_name(again), le1_technology_name(own));
+    }
+}
+
 static void text_round_trips(void **state) {
     (void)state;
     g_autoptr(Le1Technology) own =
@@ -228,6 +247,7 @@ int main(void) {
         cmocka_unit_test(a_busy_machine_draws_its_power),
         cmocka_unit_test(custom_operations_follow_their_data_flow),
         cmocka_unit_test(users_chips_are_exact_and_scale_their_neighbours),
+        cmocka_unit_test(any_name_survives_being_stored),
         cmocka_unit_test(text_round_trips),
         cmocka_unit_test(mistakes_name_their_line),
     };
