@@ -74,7 +74,12 @@ static inline LLVMValueRef times_high(const Le1Ir *e, LLVMOpcode extend, LLVMVal
     return LLVMBuildTrunc(e->builder, high, e->word, "");
 }
 
+// No operation on floats tells one NaN from another, so this looks through float_bits(). A chain of
+// them then stays in the host's floating-point registers.
 static inline LLVMValueRef as_float(const Le1Ir *e, LLVMValueRef value) {
+    LLVMValueRef test = LLVMIsASelectInst(value) ? LLVMGetOperand(value, 0) : NULL;
+    if (LLVMIsAFCmpInst(test) && LLVMGetFCmpPredicate(test) == LLVMRealUNO)
+        return LLVMGetOperand(test, 0);
     return LLVMBuildBitCast(e->builder, as_word(e, value), LLVMFloatTypeInContext(e->context), "");
 }
 
