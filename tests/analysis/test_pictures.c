@@ -104,11 +104,12 @@ static void the_report_sorts_and_filters_in_chromium(void **state) {
     g_autofree char *page = contents("out/page.html");
     g_autofree char *worked = g_strconcat(page, reader, NULL);
     assert_true(g_file_set_contents("worked.html", worked, -1, NULL));
+    // In the C locale Chromium cannot find a file in a folder whose name has accents.
     const char *browser = run(
         0,
-        "HOME=$PWD chromium --headless --disable-gpu --disable-quic --no-first-run --disable-sync"
-        " --disable-background-networking --disable-component-update --user-data-dir=profile %s"
-        " --dump-dom worked.html",
+        "LC_ALL=C.UTF-8 HOME=$PWD chromium --headless --disable-gpu --disable-quic --no-first-run"
+        " --disable-sync --disable-background-networking --disable-component-update"
+        " --user-data-dir=profile %s --dump-dom worked.html",
         geteuid() == 0 ? "--no-sandbox" : "");
     g_autoptr(Le1Table) rows = query(DB, "SELECT config FROM totals WHERE width = 4 AND"
                                          " power_mw <= 100 ORDER BY time_us DESC");
