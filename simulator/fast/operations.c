@@ -21,10 +21,7 @@ static LLVMValueRef as_bytes(const Le1Ir *e, LLVMValueRef low, LLVMValueRef high
 
 // The lowest word of what an intrinsic makes of two such vectors.
 static LLVMValueRef on_bytes(const Le1Ir *e, const char *name, LLVMValueRef x, LLVMValueRef y) {
-    LLVMValueRef function =
-        LLVMGetIntrinsicDeclaration(e->module, LLVMLookupIntrinsicID(name, strlen(name)), NULL, 0);
-    LLVMValueRef result = LLVMBuildCall2(e->builder, LLVMGlobalGetValueType(function), function,
-                                         (LLVMValueRef[]){x, y}, 2, "");
+    LLVMValueRef result = call_intrinsic(e, name, NULL, 0, (LLVMValueRef[]){x, y}, 2);
     result = LLVMBuildBitCast(e->builder, result, LLVMVectorType(e->word, 4), "");
     return LLVMBuildExtractElement(e->builder, result, K(0), "");
 }

@@ -94,16 +94,21 @@ static inline LLVMValueRef float_binary(const Le1Ir *e, LLVMOpcode opcode, LLVMV
     return float_bits(e, LLVMBuildBinOp(e->builder, opcode, as_float(e, x), as_float(e, y), ""));
 }
 
+// `types` are those on which the intrinsic is overloaded.
+static inline LLVMValueRef call_intrinsic(const Le1Ir *e, const char *name, LLVMTypeRef *types,
+                                          unsigned type_count, LLVMValueRef *args, unsigned count) {
+    LLVMValueRef function = LLVMGetIntrinsicDeclaration(
+        e->module, LLVMLookupIntrinsicID(name, strlen(name)), types, type_count);
+    return LLVMBuildCall2(e->builder, LLVMGlobalGetValueType(function), function, args, count, "");
+}
+
 // Calls an intrinsic on the floats in `words`. It gives a word if it `converts`, else a float.
 static inline LLVMValueRef float_intrinsic(const Le1Ir *e, const char *name, bool converts,
                                            unsigned count, LLVMValueRef *words) {
     LLVMTypeRef types[] = {e->word, LLVMFloatTypeInContext(e->context)};
-    LLVMValueRef function = LLVMGetIntrinsicDeclaration(
-        e->module, LLVMLookupIntrinsicID(name, strlen(name)), types + !converts, 1 + converts);
     for (unsigned i = 0; i < count; i++)
         words[i] = as_float(e, words[i]);
-    LLVMValueRef result =
-        LLVMBuildCall2(e->builder, LLVMGlobalGetValueType(function), function, words, count, "");
+    LLVMValueRef result = call_intrinsic(e, name, types + !converts, 1 + converts, words, count);
     return converts ? result : float_bits(e, result);
 }
 
