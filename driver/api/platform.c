@@ -34,14 +34,8 @@ static GArray *offered_machines(const char *config, GError **error) {
     return g_steal_pointer(&machines);
 }
 
-// An empty variable is one that is not set.
-static const char *setting(const char *name) {
-    const char *value = g_getenv(name);
-    return value && *value ? value : NULL;
-}
-
 static bool read_padding(cl_platform_id platform, GError **error) {
-    const char *text = setting(LE1_ENV_PADDING);
+    const char *text = le1_setting(LE1_ENV_PADDING);
     if (!text ||
         g_ascii_string_to_unsigned(text, 10, 0, MAX_PADDING, &platform->buffer_padding, error))
         return true;
@@ -50,7 +44,7 @@ static bool read_padding(cl_platform_id platform, GError **error) {
 }
 
 static bool make_devices(cl_platform_id platform, GError **error) {
-    const char *config = setting(LE1_ENV_CONFIG);
+    const char *config = le1_setting(LE1_ENV_CONFIG);
     g_autoptr(GArray) machines = offered_machines(config, error);
     platform->runner = machines && read_padding(platform, error) ? le1_runner_new(error) : NULL;
     if (!platform->runner)

@@ -33,8 +33,7 @@ static void set_checks(Le1Runner *runner, bool checks) {
         runner->preset = LE1_PRESET_BASIC;
 }
 
-// An empty variable is one that is not set.
-static const char *variable(const char *name) {
+const char *le1_setting(const char *name) {
     const char *value = g_getenv(name);
     return value && *value ? value : NULL;
 }
@@ -45,15 +44,16 @@ static bool blame(const char *name, GError **error) {
 }
 
 static bool read_environment(Le1Runner *runner, GError **error) {
-    const char *preset = variable(LE1_ENV_PRESET), *refill = variable(LE1_ENV_REFILL);
-    const char *max_cycles = variable(LE1_ENV_MAX_CYCLES), *journal = variable(LE1_ENV_RECORD);
+    const char *preset = le1_setting(LE1_ENV_PRESET), *refill = le1_setting(LE1_ENV_REFILL);
+    const char *max_cycles = le1_setting(LE1_ENV_MAX_CYCLES),
+               *journal = le1_setting(LE1_ENV_RECORD);
     runner->preset = LE1_PRESET_FULL;
     runner->max_cycles = LE1_DEFAULT_MAX_CYCLES;
     if (preset && !le1_preset_parse(preset, &runner->preset, error))
         return blame(LE1_ENV_PRESET, error);
     uint64_t checks = 0;
-    if (variable(LE1_ENV_CHECK) &&
-        !g_ascii_string_to_unsigned(variable(LE1_ENV_CHECK), 10, 0, 1, &checks, error))
+    if (le1_setting(LE1_ENV_CHECK) &&
+        !g_ascii_string_to_unsigned(le1_setting(LE1_ENV_CHECK), 10, 0, 1, &checks, error))
         return blame(LE1_ENV_CHECK, error);
     set_checks(runner, checks);
     if (refill) {

@@ -14,6 +14,9 @@
 #define LE1_ENV_CHECK "LE1_CHECK_BOUNDS" // 1 for checked kernels, under the basic preset
 #define LE1_ENV_RECORD "LE1_RECORD"      // a file to append the journal to
 
+// The value of one of those, or NULL if it is empty or not set.
+const char *le1_setting(const char *name);
+
 // One serves all the machines of a process, and keeps the kernels and images that it has made.
 typedef struct Le1Runner Le1Runner;
 
